@@ -1,0 +1,1 @@
+"""A real-time strategy game for reinforcement learning."""

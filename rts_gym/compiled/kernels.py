@@ -1,0 +1,122 @@
+"""Compile annotated functions with Numba.
+
+Plain `@njit` optimises every function together with all that it calls, and again for each mix of
+argument types, which takes minutes for an engine of many short functions. Here a function has one
+signature, read from its annotations, and only entry points are optimised and turned into machine
+code. Compiled code cannot allocate: callers pass the arrays that it needs.
+"""
+
+import functools
+import inspect
+from collections.abc import Callable, Sequence
+from typing import Any, ParamSpec, TypeVar, get_args, get_origin
+
+import numba
+import numpy as np
+from numba.core import codegen, compiler, registry, types
+from numba.core.typing.templates import ConcreteTemplate, infer_global
+from numba.extending import lower_builtin, lower_cast
+
+from rts_gym.compiled.cache import attach_cache, source_stamp
+from rts_gym.compiled.records import dtype_of
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+# No reference counting and no checks for division by zero.
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_rewrites": True, "no_cfunc_wrapper": True}
+
+
+def kernel(function: Callable[P, R]) -> Callable[P, R]:
+    """Let compiled code call `function`, with positional arguments and without recursion."""
+    signature = _signature(function)
+    template = type(function.__name__, (ConcreteTemplate,), {"key": function, "cases": [signature]})
+    infer_global(function, types.Function(template))
+
+    def lower_call(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        compiled = _compile_for_linking(function, signature)
+        context.add_linking_libs([compiled.library])
+        return context.call_internal(builder, compiled.fndesc, signature, arguments)
+
+    lower_builtin(function, *signature.args)(lower_call)
+    return function
+
+
+def entry(function: Callable[P, R]) -> Callable[P, R]:
+    """Let Python call `function` as machine code, with the GIL released.
+
+    It is compiled, or loaded from disk, on the first call. To call one function from both
+    worlds, make it a kernel and give `entry(function)` a second name.
+    """
+    # Taken at import, while the files are still what Python has loaded.
+    stamp = source_stamp(function.__module__)
+
+    @functools.cache
+    def machine_code() -> Any:
+        dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+        attach_cache(dispatcher, stamp)
+        dispatcher.compile(_signature(function))
+        dispatcher.disable_compile()
+        return dispatcher
+
+    @functools.wraps(function)
+    def call(*arguments: P.args, **keywords: P.kwargs) -> R:
+        return machine_code()(*arguments, **keywords)
+
+    return call
+
+
+def _signature(function: Callable[..., Any]) -> Any:
+    hints = inspect.get_annotations(function)
+    returns = _numba_type(hints.pop("return"))
+    return returns(*map(_numba_type, hints.values()))
+
+
+@functools.cache
+def _numba_type(hint: Any) -> Any:
+    origin, arguments = get_origin(hint), get_args(hint)
+    if hint is None:
+        return types.none
+    if origin is tuple:
+        return types.BaseTuple.from_types([_numba_type(part) for part in arguments])
+    if isinstance(hint, type) and issubclass(hint, int) and hint is not bool:
+        return types.int64  # enums too
+    element = numba.from_dtype(dtype_of(hint))
+    if origin is np.ndarray:
+        return types.Array(element, len(get_args(arguments[0])), "C")
+    return types.Array(element, 1, "C") if origin is Sequence else element
+
+
+@lower_cast(types.NestedArray, types.Array)  # type: ignore[untyped-decorator]
+def _nested_to_plain_array(context: Any, builder: Any, nested: Any, plain: Any, array: Any) -> Any:
+    """Lets a record's array be an argument. Numba lays the two kinds out alike."""
+    return array
+
+
+class _LinkOnlyLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """LLVM code that waits to be linked into an entry point, and is optimised only there."""
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+@functools.cache
+def _compile_for_linking(function: Callable[..., Any], signature: Any) -> Any:
+    target = registry.cpu_target
+    flags = compiler.Flags()
+    target.options.parse_as_flags(flags, {"nopython": True, "no_cpython_wrapper": True, **_OPTIONS})
+    flags.no_compile = True
+    library = _LinkOnlyLibrary(target.target_context.codegen(), function.__qualname__)
+    return compiler.compile_extra(
+        target.typing_context,
+        target.target_context,
+        function,
+        signature.args,
+        signature.return_type,
+        flags,
+        locals={},
+        library=library,
+    )

@@ -1,0 +1,56 @@
+"""State is declared as annotated classes and stored as NumPy structured records.
+
+One declaration gives mypy its field names, NumPy its layout and Numba its type::
+
+    @record
+    class Player:
+        gold: I32
+        counts: Annotated[Vector[np.int16], 64]   # a nested array and its shape
+        units: Annotated[Sequence[Unit], 400]     # a nested array of records
+"""
+
+import inspect
+from collections.abc import Sequence
+from typing import Annotated, Any, TypeAlias, TypeVar, get_args, get_origin
+
+import numpy as np
+
+T = TypeVar("T")
+Scalar = TypeVar("Scalar", bound=np.generic)
+
+I8 = Annotated[int, np.int8]
+I16 = Annotated[int, np.int16]
+I32 = Annotated[int, np.int32]
+I64 = Annotated[int, np.int64]
+Vector: TypeAlias = np.ndarray[tuple[int], np.dtype[Scalar]]
+Matrix: TypeAlias = np.ndarray[tuple[int, int], np.dtype[Scalar]]
+
+_LAYOUTS: dict[type, np.dtype[Any]] = {}
+
+
+def record(declaration: type[T]) -> type[T]:
+    """Register a class of annotated fields as a record layout. It is never instantiated."""
+    fields = inspect.get_annotations(declaration)
+    if hidden := [name for name in fields if hasattr(np.record, name)]:
+        raise TypeError(f"NumPy's own attributes would hide the fields {hidden}")
+    layout = [(name, dtype_of(hint)) for name, hint in fields.items()]
+    _LAYOUTS[declaration] = np.dtype(layout, align=True)
+    return declaration
+
+
+def dtype_of(hint: Any) -> np.dtype[Any]:
+    """The NumPy type of a record or field; for an array without a shape, that of its elements."""
+    origin, arguments = get_origin(hint), get_args(hint)
+    if origin is Annotated:
+        base, detail = arguments
+        return np.dtype(detail) if base is int else np.dtype((dtype_of(base), detail))
+    if origin is Sequence:
+        return dtype_of(arguments[0])
+    if origin is np.ndarray:
+        return np.dtype(get_args(arguments[1])[0])
+    return _LAYOUTS[hint] if hint in _LAYOUTS else np.dtype(hint)
+
+
+def new_records(declaration: type, count: int) -> Any:
+    """A zeroed array of records. Kernels declare it as `Sequence[declaration]`."""
+    return np.zeros(count, (np.record, dtype_of(declaration)))  # np.record: fields as attributes

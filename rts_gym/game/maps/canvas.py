@@ -4,7 +4,6 @@ A point is a complex number, in tiles from the map's centre: `-point` is its mir
 `abs(a - b)` a distance, and multiplying by `turn(degrees)` a rotation.
 """
 
-import cmath
 import math
 from typing import Annotated, TypeAlias
 
@@ -25,6 +24,8 @@ class Canvas:
     generator: Generator
     terrain: Annotated[Matrix[np.uint8], (MAX_SIDE, MAX_SIDE)]
     noise: Annotated[Matrix[np.float32], (MAX_SIDE, MAX_SIDE)]  # smooth, -1 to 1
+    # 1 at the top left of each 3x3 of grass, shifted by 2 so that no look-up is out of bounds
+    roomy: Annotated[Matrix[np.uint8], (MAX_SIDE + 2, MAX_SIDE + 2)]
     waiting: Annotated[Vector[np.int16], MAX_SIDE * MAX_SIDE]  # the flood fill's stack
 
 
@@ -46,7 +47,7 @@ def random_point(canvas: Canvas, reach: float) -> Point:
 
 @kernel
 def turn(degrees: float) -> Point:
-    return cmath.rect(1.0, math.radians(degrees))
+    return complex(math.cos(math.radians(degrees)), math.sin(math.radians(degrees)))
 
 
 @kernel
@@ -69,9 +70,15 @@ def centre_of(canvas: Canvas, x: int, y: int, side: int) -> Point:
 
 
 @kernel
+def at(x: int, y: int) -> tuple[np.uint64, np.uint64]:
+    """A tile's index. Unsigned, it needs no test for wrapping round, and loops can vectorise."""
+    return np.uint64(y), np.uint64(x)
+
+
+@kernel
 def paint_tile(canvas: Canvas, x: int, y: int, terrain: int) -> None:
     last = canvas.side - 1
-    canvas.terrain[y, x] = canvas.terrain[last - y, last - x] = terrain
+    canvas.terrain[at(x, y)] = canvas.terrain[at(last - x, last - y)] = terrain
 
 
 @kernel
@@ -102,7 +109,7 @@ def paint_blob(canvas: Canvas, centre: Point, radius: float, fringe: float, terr
     for y in range(top, bottom):
         for x in range(left, right):
             offset = centre_of(canvas, x, y, 1) - centre
-            limit = radius + fringe / 2 + sway * canvas.noise[y, x]
+            limit = radius + fringe / 2 + sway * canvas.noise[at(x, y)]
             if offset.real * offset.real + offset.imag * offset.imag <= limit * limit:
                 paint_tile(canvas, x, y, terrain)
 
@@ -127,7 +134,7 @@ def _add_bump(canvas: Canvas, centre: Point, radius: float, height: float) -> No
         for x in range(left, right):
             offset = centre_of(canvas, x, y, 1) - centre
             nearness = max(1 - (offset.real * offset.real + offset.imag * offset.imag) * scale, 0.0)
-            canvas.noise[y, x] += height * nearness * nearness
+            canvas.noise[at(x, y)] += height * nearness * nearness
 
 
 @kernel
@@ -145,8 +152,33 @@ def make_noise(canvas: Canvas) -> None:
     last = canvas.side - 1
     for y in range(last // 2 + 1):
         for x in range(y + 1 if 2 * y == last else canvas.side):  # one tile of each mirrored pair
-            both = canvas.noise[y, x] + canvas.noise[last - y, last - x]
-            canvas.noise[y, x] = canvas.noise[last - y, last - x] = min(max(both, -1.0), 1.0)
+            both = canvas.noise[at(x, y)] + canvas.noise[at(last - x, last - y)]
+            canvas.noise[at(x, y)] = canvas.noise[at(last - x, last - y)] = min(
+                max(both, -1.0), 1.0
+            )
+
+
+@kernel
+def close_alleys(canvas: Canvas) -> None:
+    """Grow trees on the grass that belongs to no 3x3 of grass, where armies would only jam."""
+    for y in range(canvas.side - 2):
+        for x in range(canvas.side - 2):
+            canvas.roomy[at(x + 2, y + 2)] = _count_in_3x3(canvas.terrain, x, y, Terrain.GRASS) == 9
+    for y in range((canvas.side + 1) // 2):
+        for x in range(canvas.side):
+            if canvas.terrain[at(x, y)] == Terrain.GRASS and not _count_in_3x3(
+                canvas.roomy, x, y, 1
+            ):
+                paint_tile(canvas, x, y, Terrain.FOREST)
+
+
+@kernel
+def _count_in_3x3(grid: Matrix[np.uint8], left: int, top: int, value: int) -> int:
+    count = 0
+    for down in range(3):
+        for across in range(3):
+            count += grid[at(left + across, top + down)] == value
+    return count
 
 
 @kernel
@@ -175,7 +207,9 @@ def _flood(canvas: Canvas, start: Point, terrain: int) -> None:
 def _push_runs(canvas: Canvas, count: int, y: int, left: int, right: int, terrain: int) -> int:
     """Stack a tile of each run of the terrain in part of a row; return the stack's new height."""
     for x in range(left, right):
-        if canvas.terrain[y, x] == terrain and (x == left or canvas.terrain[y, x - 1] != terrain):
+        if canvas.terrain[at(x, y)] == terrain and (
+            x == left or canvas.terrain[y, x - 1] != terrain
+        ):
             canvas.waiting[count] = y * MAX_SIDE + x
             count += 1
     return count
@@ -187,5 +221,5 @@ def fill_pockets(canvas: Canvas, start: Point, terrain: int, filling: int) -> No
     _flood(canvas, start, terrain)
     for y in range(canvas.side):
         for x in range(canvas.side):
-            tile = canvas.terrain[y, x]
-            canvas.terrain[y, x] = filling if tile == terrain else tile & ~_REACHED
+            tile = canvas.terrain[at(x, y)]
+            canvas.terrain[at(x, y)] = filling if tile == terrain else tile & ~_REACHED

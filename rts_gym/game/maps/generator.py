@@ -1,6 +1,6 @@
 """Paint a point-symmetric map from a seed.
 
-Nothing is generated and then rejected. Later strokes cover earlier ones, so the order of the
+Nothing is painted and then rejected. Later strokes cover earlier ones, so the order of the
 strokes is what guarantees the routes and the room to build.
 """
 
@@ -13,7 +13,9 @@ from rts_gym.compiled import Matrix, entry, kernel, new_records
 from rts_gym.game.maps.canvas import (
     Canvas,
     Point,
+    at,
     centre_of,
+    close_alleys,
     corner_of,
     fill_pockets,
     make_noise,
@@ -55,7 +57,7 @@ def recipe_for(spec: MapSpec) -> Any:
 
 
 def generate(spec: MapSpec, recipes: Any, seed: int) -> GameMap:
-    """The map of this seed. `recipes` is `recipe_for(spec)`."""
+    """The map of this seed. `recipes` is `recipe_for(spec)`, made once for all seeds."""
     terrain = np.empty((spec.size, spec.size), np.uint8)
     starts = np.empty((2, 2), np.int64)
     mines = np.empty((2 * spec.mines, 3), np.int64)
@@ -82,7 +84,7 @@ def _generate(
     _paint(canvas, layout, recipe)
     for y in range(canvas.side):
         for x in range(canvas.side):
-            terrain[y, x] = canvas.terrain[y, x]
+            terrain[at(x, y)] = canvas.terrain[at(x, y)]
     for seat in range(2):
         mirror = 1 - 2 * seat
         starts[seat, 0], starts[seat, 1] = corner_of(canvas, mirror * layout.hall, START_SIDE)
@@ -106,7 +108,22 @@ def _paint(canvas: Canvas, layout: Layout, recipe: Recipe) -> None:
     _paint_sites(canvas, layout)
     if recipe.sea:
         fill_pockets(canvas, centre_of(canvas, 0, 0, 1), Terrain.WATER, Terrain.GRASS)
+    close_alleys(canvas)
+    for index in range(layout.mine_count):
+        paint_square(canvas, layout.mines[index], MINE_SIDE, Terrain.MINE)
     fill_pockets(canvas, layout.hall, Terrain.GRASS, Terrain.FOREST)
+    _turn_near_trees_to_rock(canvas, layout)
+
+
+@kernel
+def _turn_near_trees_to_rock(canvas: Canvas, layout: Layout) -> None:
+    """Trees that filled a scrap of shore by the hall would give wood for no walk."""
+    side = START_SIDE + 2 * _FOREST_GAP
+    left, top = corner_of(canvas, layout.hall, side)
+    for y in range(top, top + side):
+        for x in range(left, left + side):
+            if canvas.terrain[at(x, y)] == Terrain.FOREST:
+                paint_tile(canvas, x, y, Terrain.ROCK)
 
 
 @kernel
@@ -116,7 +133,7 @@ def _paint_wilderness(canvas: Canvas) -> None:
     for y in range((canvas.side + 1) // 2):
         for x in range(canvas.side):
             from_edge = min(x, y, canvas.side - 1 - x)
-            wooded = canvas.noise[y, x] + 0.1 * max(6 - from_edge, 0) > tree_line
+            wooded = canvas.noise[at(x, y)] + 0.1 * max(6 - from_edge, 0) > tree_line
             paint_tile(canvas, x, y, Terrain.FOREST if wooded else Terrain.GRASS)
     for _ in range(canvas.side * canvas.side // 2000):
         centre = random_point(canvas, canvas.side / 2)
@@ -153,7 +170,7 @@ def _paint_sea(canvas: Canvas, layout: Layout, recipe: Recipe) -> None:
             point = centre_of(canvas, x, y, 1)
             out_x = max(abs(point.real) - half + rounding, 0.0)
             out_y = max(abs(point.imag) - half + rounding, 0.0)
-            shore = rounding + 0.5 + 2.8 * canvas.noise[y, x]
+            shore = rounding + 0.5 + 2.8 * canvas.noise[at(x, y)]
             if out_x * out_x + out_y * out_y > shore * shore:
                 paint_tile(canvas, x, y, Terrain.WATER)
     back = layout.front * -turn(uniform(canvas, -15.0, 15.0))
@@ -204,12 +221,10 @@ def _nearest_junction(layout: Layout, point: Point) -> Point:
 
 @kernel
 def _paint_sites(canvas: Canvas, layout: Layout) -> None:
-    """Stand each mine in a yard, so that it blocks no road, and join it to its hall's place."""
+    """Give each mine a yard, so that it blocks no road, and join it to its hall's place."""
     for index in range(layout.mine_count):
         hall, mine = layout.halls[index], layout.mines[index]
         paint_square(canvas, hall, START_SIDE + 2, Terrain.GRASS)
         paint_square(canvas, mine, MINE_SIDE + 2, Terrain.GRASS)
         paint_blob(canvas, mine, 4.3, 0.0, Terrain.GRASS)
         paint_path(canvas, hall, mine, _ROAD_RADIUS, Terrain.GRASS)
-    for index in range(layout.mine_count):
-        paint_square(canvas, layout.mines[index], MINE_SIDE, Terrain.MINE)

@@ -21,7 +21,7 @@ from rts_gym.game.maps.canvas import (
     turn,
     uniform,
 )
-from rts_gym.game.maps.spec import BASE_MARGIN, MAX_CHOKES
+from rts_gym.game.maps.spec import BASE_MARGIN, MAX_CHOKES, MINE_GAP
 from rts_gym.game.terrain import MAX_MINES, MINE_SIDE, START_SIDE
 
 ANY = -1  # a setting that is left to the seed
@@ -32,6 +32,7 @@ _BASE_ROOM = 24.0  # from a hall to a ridge of its own
 _SITE_MARGIN = 8.0  # from the middle of an expansion to the edge of the land
 _SITE_SPACING = 15.0  # between expansions; any closer and a mine could take a hall's place
 _SITE_TRIES = 1000
+_LAYOUT_TRIES = 100
 
 
 @record
@@ -73,12 +74,22 @@ class Layout:
 
 @kernel
 def lay_out(layout: Layout, canvas: Canvas, recipe: Recipe) -> None:
+    """Start afresh, a bounded number of times, while there is no room for all the mines."""
+    for _ in range(_LAYOUT_TRIES):
+        _try_layout(layout, canvas, recipe)
+        if layout.mine_count == recipe.mines:
+            break
+
+
+@kernel
+def _try_layout(layout: Layout, canvas: Canvas, recipe: Recipe) -> None:
+    layout.mine_count = 0
     layout.hall = _pick_hall(canvas, recipe)
     layout.front = layout.hall * (-1 / abs(layout.hall))
     _place_home_resources(layout, canvas, recipe)
     _shape_ridge(layout, canvas)
     _place_passes(layout.ridge, canvas, recipe)
-    for _ in range(1, recipe.mines):
+    for _ in range(recipe.mines - 1):
         _add_expansion(layout, canvas, recipe)
 
 
@@ -94,7 +105,9 @@ def _pick_hall(canvas: Canvas, recipe: Recipe) -> Point:
     reach = recipe.land_side / 2 - BASE_MARGIN
     radius = recipe.base_distance / 2
     least_along = math.sqrt(radius * radius - reach * reach) if radius > reach else 0.0
-    hall = complex(reach, either_sign(canvas) * uniform(canvas, least_along, reach))
+    stays_on_shore = recipe.sea and recipe.base_distance != ANY
+    along = least_along if stays_on_shore else uniform(canvas, least_along, reach)
+    hall = complex(reach, either_sign(canvas) * along)
     if recipe.base_distance != ANY:
         hall *= radius / abs(hall)
     return _snap(canvas, hall * turn(90.0 * random_below(canvas.generator, 4)), START_SIDE)
@@ -125,9 +138,9 @@ def _place_home_resources(layout: Layout, canvas: Canvas, recipe: Recipe) -> Non
         layout.forest = layout.hall + offset
         if reach_of(layout.forest) < recipe.land_side / 2 - 6:  # most of it is on the land
             break
-    mine_degrees = uniform(canvas, 25.0, 95.0 if recipe.sea else 255.0 - degrees * 1.0)
+    mine_degrees = uniform(canvas, 25.0, 95.0 if recipe.sea else 255.0 - degrees)
     direction = layout.front * turn(-hand * min(mine_degrees, 180.0))
-    _add_mine(layout, canvas, layout.hall, direction, 4 + random_below(canvas.generator, 3))
+    _add_mine(layout, canvas, layout.hall, direction, MINE_GAP + random_below(canvas.generator, 3))
 
 
 @kernel
@@ -137,6 +150,7 @@ def _shape_ridge(layout: Layout, canvas: Canvas) -> None:
     room = abs(layout.hall) - _BASE_ROOM
     ridge.frequency = uniform(canvas, 0.07, 0.14)
     ridge.sway = either_sign(canvas) * uniform(canvas, 1.5, min(max(room, 2.0), 5.0))
+    ridge.offset = ridge.bend = 0.0
     if room > 12 and random_below(canvas.generator, 3) > 0:
         ridge.offset = uniform(canvas, 12.0, room)
         ridge.bend = uniform(canvas, 0.002, 0.009)
@@ -203,4 +217,4 @@ def _add_expansion(layout: Layout, canvas: Canvas, recipe: Recipe) -> None:
             best = -best
         direction = turn(uniform(canvas, 0.0, 360.0))
         hall = _snap(canvas, best - _step_out(direction, 3.5), START_SIDE)
-        _add_mine(layout, canvas, hall, direction, 4)
+        _add_mine(layout, canvas, hall, direction, MINE_GAP)

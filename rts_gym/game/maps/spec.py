@@ -13,24 +13,30 @@ HOME_GOLD = 80_000
 EXPANSION_GOLD = 60_000
 MAX_GOLD = 1_000_000  # in one mine
 MAX_CHOKES = 4
+MINE_GAP = 4  # the fewest tiles between a hall and a mine
 
 BASE_MARGIN = 13  # tiles from a hall's centre to the edge of the land: room for its mine
 SEA_WIDTH = 7  # of the band around an island, on average
 MIN_BASE_DISTANCE = 38
 MIN_ISLAND_SIZE = 88
-_TILES_PER_MINE = 680
+_TILES_PER_MINE = 800
 
 
 class MapSpec(Strict):
     """A family of generated maps. What is left as None varies from seed to seed."""
 
-    size: int = Field(96, ge=64, le=MAX_SIDE)  # tiles a side
-    base_distance: int | None = Field(None, ge=MIN_BASE_DISTANCE)  # in tiles, as the crow flies
-    chokes: int | None = Field(None, ge=0, le=MAX_CHOKES)  # passes in each ridge; 0: no ridge
-    mines: int = Field(2, ge=1)  # for each player, counting the one at home
+    size: int = Field(default=96, ge=64, le=MAX_SIDE)  # tiles a side
+    base_distance: int | None = Field(default=None, ge=MIN_BASE_DISTANCE)  # as the crow flies
+    chokes: int | None = Field(default=None, ge=0, le=MAX_CHOKES)  # passes a ridge; 0: no ridge
+    mines: int = Field(default=2, ge=1)  # for each player, counting the one at home
     sea: bool = False
-    home_gold: int = Field(HOME_GOLD, ge=1, le=MAX_GOLD)
-    expansion_gold: int = Field(EXPANSION_GOLD, ge=1, le=MAX_GOLD)
+    home_gold: int = Field(default=HOME_GOLD, ge=1, le=MAX_GOLD)
+    expansion_gold: int = Field(default=EXPANSION_GOLD, ge=1, le=MAX_GOLD)
+
+    @property
+    def name(self) -> str:
+        changes = self.model_dump(exclude_defaults=True).items()
+        return f"MapSpec({', '.join(f'{key}={value}' for key, value in changes)})"
 
     @property
     def land_side(self) -> int:
@@ -43,6 +49,9 @@ class MapSpec(Strict):
         farthest = int((self.land_side - 2 * BASE_MARGIN) * math.sqrt(2))
         if (self.base_distance or 0) > farthest:
             raise ValueError(f"base_distance can be at most {farthest} on a map of this size")
+        nearest = self.land_side - 2 * BASE_MARGIN  # with a sea, both bases lie on the shore
+        if self.sea and (self.base_distance or nearest) < nearest:
+            raise ValueError(f"base_distance must be at least {nearest} on an island of this size")
         most_mines = min(self.land_side**2 // (2 * _TILES_PER_MINE), 8)
         if self.mines > most_mines:
             raise ValueError(f"mines can be at most {most_mines} on a map of this size")

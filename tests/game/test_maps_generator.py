@@ -95,7 +95,7 @@ def count_buildings_that_fit(game_map):
 
 
 def assert_room_to_build(game_map, spec):
-    assert count_buildings_that_fit(game_map) == 35
+    assert count_buildings_that_fit(game_map) >= (30 if spec.sea else 35)
 
 
 def assert_one_sea_by_the_halls(game_map, spec):

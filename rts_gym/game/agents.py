@@ -1,0 +1,53 @@
+"""What a batch of games needs of whoever plays in it."""
+
+from abc import ABC, abstractmethod
+from typing import Any, Literal
+
+import numpy as np
+
+from rts_gym.compiled import kernel
+from rts_gym.game.state import Game
+from rts_gym.rules import Rules
+
+DECISION_TICKS = 60
+ABSENT = -1  # as a seat: the controller does not play in that game
+
+
+class Controller(ABC):
+    """An agent at work in some games of one batch, with its memory of each."""
+
+    def __init__(self, games: Any, rules: Rules) -> None:
+        self.games = games
+        self.rules = rules
+        self.seats = np.full(len(games), ABSENT)
+
+    def start(self, index: int, seat: int, seed: int) -> None:
+        """Take a seat in the game that has just begun."""
+        self.seats[index] = seat
+
+    @abstractmethod
+    def decide(self) -> None:
+        """Act in each game in which it has a seat, and in which a decision is due."""
+
+    def due(self, period: int) -> list[int]:
+        is_due = (self.seats != ABSENT) & (self.games["tick"] % period == 0) & ~self.games["over"]
+        return np.flatnonzero(is_due).tolist()
+
+
+class Agent(ABC):
+    """A way to play. It holds nothing of any one game, so it can serve many at once."""
+
+    name: str
+    vision: Literal["fog", "all"] = "fog"
+    control: Literal["macro", "skills"] = "skills"
+    period: int = DECISION_TICKS  # between its decisions
+
+    @abstractmethod
+    def controller(self, games: Any, rules: Rules) -> Controller:
+        """Raises ValueError if it cannot play by these rules."""
+
+
+@kernel
+def is_due(game: Game, seat: int, period: int) -> bool:
+    """`Controller.due` for compiled controllers."""
+    return seat != ABSENT and not game.over and game.tick % period == 0

@@ -1,0 +1,71 @@
+"""Many games of two seats, and the agents that play in them: the core of envs and matches."""
+
+import math
+from typing import Literal, NamedTuple
+
+from rts_gym.compiled import new_records
+from rts_gym.game.agents import ABSENT, DECISION_TICKS, Agent, Controller
+from rts_gym.game.start import Terms, start_game
+from rts_gym.game.state import Game
+from rts_gym.game.terrain import GameMap
+from rts_gym.game.tick import advance
+from rts_gym.rules import Rules
+from rts_gym.rules.tables import TICKS_PER_SECOND
+
+Outcome = Literal["win", "loss", "draw"]
+
+
+class Side(NamedTuple):
+    agent: Agent | None  # None if the caller gives its commands
+    seat: int
+    terms: Terms
+
+
+class Ending(NamedTuple):
+    outcome: Outcome
+    cause: Literal["destruction", "time_limit"]
+    mean_units: float  # with buildings, of both sides, over time
+
+
+class Batch:
+    def __init__(self, count: int, rules: Rules) -> None:
+        self.rules = rules
+        self.games = new_records(Game, count)
+        self.games["over"] = True  # until started
+        self._controllers: dict[tuple[int, Agent], Controller] = {}
+        self._slice_ticks = DECISION_TICKS
+
+    def start(self, index: int, game_map: GameMap, seed: int, sides: tuple[Side, Side]) -> None:
+        terms = [side.terms for side in sorted(sides, key=lambda side: side.seat)]
+        start_game(self.games, index, self.rules, game_map, seed, terms)
+        for controller in self._controllers.values():
+            controller.seats[index] = ABSENT
+        for number, (agent, seat, _) in enumerate(sides):
+            if agent is not None:
+                if (number, agent) not in self._controllers:
+                    self._controllers[number, agent] = agent.controller(self.games, self.rules)
+                self._controllers[number, agent].start(index, seat, seed)
+        self._controllers = {
+            key: controller
+            for key, controller in self._controllers.items()
+            if controller.seats.max() != ABSENT
+        }
+        periods = (agent.period for _, agent in self._controllers)
+        self._slice_ticks = math.gcd(DECISION_TICKS, *periods)
+
+    def step(self) -> int:
+        """Play DECISION_TICKS in each game that is not over. Returns how many are then over."""
+        for _ in range(DECISION_TICKS // self._slice_ticks):
+            for controller in self._controllers.values():
+                controller.decide()
+            finished = advance(self.games, self._slice_ticks)
+        return finished
+
+    def ending(self, index: int, seat: int) -> Ending:
+        game = self.games[index]
+        stands, enemy_stands = (game.players[side].buildings > 0 for side in (seat, 1 - seat))
+        return Ending(
+            "draw" if stands == enemy_stands else "win" if stands else "loss",
+            "time_limit" if stands and enemy_stands else "destruction",
+            int(game.unit_seconds) / math.ceil(game.tick / TICKS_PER_SECOND),
+        )

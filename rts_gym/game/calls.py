@@ -1,0 +1,85 @@
+"""The commands and skills as Python calls them. Each takes a game and a seat by number."""
+
+from collections.abc import Sequence
+
+from rts_gym.compiled import entry, kernel
+from rts_gym.game.commands import Refusal, command
+from rts_gym.game.lookup import SLOT_MASK, is_alive, unit_of
+from rts_gym.game.skills.making import available_kinds, make, refusal_to_make
+from rts_gym.game.skills.scouting import send_scout
+from rts_gym.game.skills.squads import order_squad
+from rts_gym.game.state import NO_SQUAD, NOBODY, SLOTS, Game, Order, Player, Stance
+from rts_gym.rules.tables import Role
+
+
+@kernel
+def _is_own(game: Game, seat: int, unit_id: int) -> bool:
+    is_id = unit_id & SLOT_MASK < SLOTS and is_alive(game, unit_id)
+    return is_id and unit_of(game, unit_id).seat == seat
+
+
+@kernel
+def _labelled(player: Player, label: int) -> int:
+    for sighting in player.sightings[: player.sighting_count]:
+        if sighting.label == label:
+            return sighting.unit
+    return NOBODY
+
+
+@entry
+def call_command(
+    games: Sequence[Game],
+    index: int,
+    seat: int,
+    unit_id: int,
+    order: Order,
+    tile: int,
+    subject: int,
+) -> Refusal:
+    """An enemy is named by its label. A soldier that obeys leaves its squad."""
+    game = games[index]
+    if not _is_own(game, seat, unit_id):
+        return Refusal.NO_SUCH_UNIT
+    if order == Order.ATTACK:
+        subject = _labelled(game.players[seat], subject)
+    elif order != Order.BUILD and order != Order.PRODUCE and not _is_own(game, seat, subject):
+        subject = NOBODY
+    unit = unit_of(game, unit_id)
+    refusal = command(game, unit, order, tile or unit.tile, subject)
+    if refusal == Refusal.NONE:
+        unit.squad = NO_SQUAD
+    return refusal
+
+
+@entry
+def call_make(games: Sequence[Game], index: int, seat: int, product: int, place: int) -> Refusal:
+    return make(games[index], games[index].players[seat], product, place)
+
+
+@entry
+def call_refusal_to_make(games: Sequence[Game], index: int, seat: int, product: int) -> Refusal:
+    player = games[index].players[seat]
+    return refusal_to_make(player, product, available_kinds(player))
+
+
+@entry
+def call_send_scout(games: Sequence[Game], index: int, seat: int) -> Refusal:
+    return send_scout(games[index], games[index].players[seat])
+
+
+@entry
+def call_order_squad(
+    games: Sequence[Game], index: int, seat: int, squad: int, stance: Stance, place: int
+) -> None:
+    order_squad(games[index], games[index].players[seat], squad, stance, place)
+
+
+@entry
+def call_assign(games: Sequence[Game], index: int, seat: int, unit_id: int, squad: int) -> Refusal:
+    game = games[index]
+    if not _is_own(game, seat, unit_id):
+        return Refusal.NO_SUCH_UNIT
+    if unit_of(game, unit_id).role != Role.SOLDIER:
+        return Refusal.UNABLE
+    unit_of(game, unit_id).squad = squad
+    return Refusal.NONE

@@ -1,0 +1,203 @@
+"""Walking: planning a route, taking its next step, and getting past whoever is in the way."""
+
+from enum import IntEnum
+
+from rts_gym.compiled import kernel
+from rts_gym.game.board import move_to, put_on_map, take_off_map
+from rts_gym.game.fields import downhill, field_towards, refill
+from rts_gym.game.grid import (
+    NOWHERE,
+    STEP_X,
+    STEP_Y,
+    STRAIGHT,
+    STRIDE,
+    can_step,
+    near,
+    nearest_tile,
+    squared_gap,
+    x_of,
+    y_of,
+)
+from rts_gym.game.lookup import in_reach, is_free, kind_of, occupant, owner_of
+from rts_gym.game.schedule import keep_busy, wake_in
+from rts_gym.game.search import search_route
+from rts_gym.game.state import NOBODY, ROUTE_STEPS, SEARCH_BUDGET, Field, Game, Order, Unit
+
+LOCAL_TILES = 18  # a nearer goal is searched for, and a further one has a field
+SHARED_FIELD_COST = 12 * STRAIGHT  # goals this near each other share a field
+BARRIER_TICKS = 600  # how long a field is believed when it says that no way leads nearer
+CHASE_BUDGET = 60  # a foe that takes a longer search is not worth leaving the road for
+CROWD_TILES = 8
+WAIT_TICKS = 15
+PUSH_AFTER = 3  # failed attempts, before a unit displaces a busy friend
+GIVE_UP_AFTER = 12
+
+
+class Progress(IntEnum):
+    ARRIVED = 0
+    UNDER_WAY = 1  # and the unit's next turn is scheduled
+    NO_WAY = 2
+
+
+@kernel
+def _spend_step(game: Game, unit: Unit, origin: int) -> None:
+    ticks = kind_of(game, unit).step_ticks
+    is_straight = abs(unit.tile - origin) == 1 or abs(unit.tile - origin) == STRIDE
+    keep_busy(game, unit, ticks if is_straight else (ticks * 1414 + 500) // 1000)
+    unit.stuck = 0
+    on_route = unit.steps_left > 0 and unit.route[unit.steps_left - 1] == unit.tile
+    unit.steps_left = unit.steps_left - 1 if on_route else 0
+
+
+@kernel
+def _step(game: Game, unit: Unit, tile: int) -> None:
+    origin = unit.tile
+    move_to(game, unit, tile)
+    _spend_step(game, unit, origin)
+
+
+@kernel
+def _swap(game: Game, unit: Unit, friend: Unit) -> None:
+    here, there = unit.tile, friend.tile
+    take_off_map(game, friend)
+    _step(game, unit, there)
+    put_on_map(game, friend, here)
+    _spend_step(game, friend, there)
+
+
+@kernel
+def step_away(game: Game, unit: Unit, threat: Unit) -> bool:
+    """Step to the free tile that is furthest from a threat, if one is further than this."""
+    best, facing = NOWHERE, owner_of(game, unit).facing
+    widest = squared_gap(unit.tile, 1, threat.tile, threat.side)
+    for step in range(8):
+        across, down = STEP_X[step] * facing, STEP_Y[step] * facing
+        tile = unit.tile + across + down * STRIDE
+        if can_step(game.terrain, unit.tile, across, down, unit.domain):
+            width = squared_gap(tile, 1, threat.tile, threat.side)
+            if width > widest and is_free(game, tile, unit.domain):
+                best, widest = tile, width
+    if best != NOWHERE:
+        _step(game, unit, best)
+    return best != NOWHERE
+
+
+@kernel
+def _follow_field(game: Game, unit: Unit, field: Field) -> None:
+    """Make the route go down the field, as far as either allows."""
+    tile, steps = unit.tile, 0
+    while steps < ROUTE_STEPS:
+        tile = downhill(owner_of(game, unit), field.costs, tile, unit.domain)
+        if tile == NOWHERE:
+            break
+        steps += 1
+        unit.route[ROUTE_STEPS - steps] = tile
+    for place in range(steps):
+        unit.route[place] = unit.route[ROUTE_STEPS - steps + place]
+    unit.steps_left = steps
+
+
+@kernel
+def _plan_by_field(game: Game, unit: Unit, goal: int, tolerance: int) -> bool:
+    player = owner_of(game, unit)
+    field = field_towards(game, player, goal, unit.domain, unit.tile, tolerance)
+    _follow_field(game, unit, field)
+    at_barrier = field.costs[unit.tile] <= field.barrier and field.goal == goal
+    if unit.steps_left == 0 and not (at_barrier and game.tick < field.made_at + BARRIER_TICKS):
+        refill(game, player, field, goal, unit.domain, unit.tile)  # the ground has changed
+        _follow_field(game, unit, field)
+    return unit.steps_left > 0
+
+
+@kernel
+def _plan(game: Game, unit: Unit, goal: int, side: int, reach: int) -> bool:
+    unit.route_goal, unit.steps_left = goal, 0
+    if unit.foe != NOBODY:
+        return search_route(game, unit, goal, side, reach, CHASE_BUDGET)
+    is_local = in_reach(unit, goal, side, LOCAL_TILES)
+    if is_local and search_route(game, unit, goal, side, reach, SEARCH_BUDGET):
+        return True
+    tolerance = 0 if is_local else SHARED_FIELD_COST
+    return _plan_by_field(game, unit, nearest_tile(goal, side, unit.tile), tolerance)
+
+
+@kernel
+def _plan_detour(game: Game, unit: Unit, goal: int, side: int, reach: int) -> None:
+    """Search again with the crowd in mind. The old route stands if that fails."""
+    if unit.steps_left > CROWD_TILES:
+        search_route(game, unit, unit.route[unit.steps_left - CROWD_TILES], 1, 1, CHASE_BUDGET)
+    else:
+        search_route(game, unit, goal, side, reach, 2 * CHASE_BUDGET)
+
+
+@kernel
+def _ground_allows(game: Game, unit: Unit, tile: int) -> bool:
+    """Whether the step is possible. If it is not, the unit's owner learns why."""
+    across, down = x_of(tile) - x_of(unit.tile), y_of(tile) - y_of(unit.tile)
+    if can_step(game.terrain, unit.tile, across, down, unit.domain):
+        return True
+    for touched in (tile, unit.tile + across, unit.tile + down * STRIDE):
+        owner_of(game, unit).chart[touched] = game.terrain[touched]
+    return False
+
+
+@kernel
+def _has_joined_crowd(unit: Unit, blocker: Unit, goal: int) -> bool:
+    """Whether a unit sent to a spot is as near as those who stand there let it come."""
+    if goal != unit.goal or unit.order > Order.PATROL or blocker.steps_left > 0:
+        return False
+    has_settled = blocker.order == Order.STOP and blocker.foe == NOBODY and blocker.goal == goal
+    return blocker.tile == goal or (has_settled and near(unit.tile, goal, CROWD_TILES))
+
+
+@kernel
+def _gives_way(blocker: Unit, unit: Unit) -> bool:
+    if blocker.seat != unit.seat or blocker.order == Order.STAND_GROUND:
+        return False
+    if blocker.steps_left > 0 and blocker.route[blocker.steps_left - 1] == unit.tile:
+        return True
+    if blocker.foe != NOBODY or blocker.order == Order.ATTACK:
+        return False
+    return blocker.order == Order.STOP or unit.stuck > PUSH_AFTER
+
+
+@kernel
+def _take_step(game: Game, unit: Unit, goal: int, side: int, reach: int) -> Progress:
+    tile = unit.route[unit.steps_left - 1]
+    if not is_free(game, tile, unit.domain):
+        unit.stuck += 1
+        blocker = occupant(game, tile, unit.domain)
+        if blocker.steps_left == 0 or (unit.stuck > 1 and not _gives_way(blocker, unit)):
+            _plan_detour(game, unit, goal, side, reach)
+            tile = unit.route[unit.steps_left - 1]
+    blocker = occupant(game, tile, unit.domain)
+    if not _ground_allows(game, unit, tile):
+        unit.steps_left = 0
+        wake_in(game, unit, 1)
+    elif blocker.id == NOBODY:
+        _step(game, unit, tile)
+    elif unit.stuck > GIVE_UP_AFTER or _has_joined_crowd(unit, blocker, goal):
+        return Progress.NO_WAY
+    elif _gives_way(blocker, unit):
+        _swap(game, unit, blocker)
+    else:
+        leaves_in = blocker.wake_at + 1 - game.tick if blocker.steps_left > 0 else WAIT_TICKS
+        wake_in(game, unit, min(leaves_in, WAIT_TICKS) if unit.stuck == 1 else WAIT_TICKS)
+    return Progress.UNDER_WAY
+
+
+@kernel
+def approach(game: Game, unit: Unit, goal: int, side: int, reach: int) -> Progress:
+    """Spend the unit's turn on coming within `reach` of a square."""
+    progress = Progress.ARRIVED
+    if not in_reach(unit, goal, side, reach):
+        # A route to where a far goal was a moment ago is still good.
+        has_moved = goal != unit.route_goal and (
+            9 * squared_gap(goal, side, unit.route_goal, side)
+            > squared_gap(unit.tile, 1, goal, side)
+        )
+        has_route = (unit.steps_left > 0 and not has_moved) or _plan(game, unit, goal, side, reach)
+        progress = _take_step(game, unit, goal, side, reach) if has_route else Progress.NO_WAY
+    if progress != Progress.UNDER_WAY:
+        unit.steps_left = unit.stuck = 0
+    return progress

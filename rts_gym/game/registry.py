@@ -1,0 +1,87 @@
+"""Find an agent by name, file or import path. Nothing is imported until it is asked for."""
+
+import hashlib
+import importlib.util
+import os
+import pkgutil
+import sys
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from rts_gym.game.agents import Agent
+from rts_gym.game.python_agent import PythonAgent
+
+
+class Entry(NamedTuple):
+    target: str  # module:attribute
+    description: str
+
+
+_SCRIPTS = "rts_agents.scripted.builtin"
+_AGENTS = {
+    "passive": Entry(f"{_SCRIPTS}:passive", "Mines with its one peasant, and nothing else."),
+    "random": Entry("rts_agents.random_agent:RandomAgent", "Takes random legal macro actions."),
+    "soldiers-rush": Entry(f"{_SCRIPTS}:soldiers_rush", "Ten footmen, ten more, then fives."),
+    "knights-rush": Entry(f"{_SCRIPTS}:knights_rush", "All economy, then knights at tier two."),
+    "knights-rush-2004": Entry(
+        f"{_SCRIPTS}:knights_rush_2004", "Ten footmen, then growing waves of knights at tier three."
+    ),
+    "land-attack": Entry(f"{_SCRIPTS}:land_attack", "Small mixed waves while it climbs the tiers."),
+}
+
+
+def agent_names() -> dict[str, str]:
+    """The built-in agents, with a line on each."""
+    return {name: entry.description for name, entry in _AGENTS.items()}
+
+
+def load_agent(choice: Any) -> Agent:
+    """An agent from a name, a build order's .toml file, a training run's folder, `module:attr`,
+    `file.py:Class`, or a class or object with an `act(view)` method."""
+    found = _resolve(os.fspath(choice)) if isinstance(choice, str | os.PathLike) else choice
+    if isinstance(found, type):
+        found = found()
+    if isinstance(found, Agent):
+        return found
+    if not callable(getattr(found, "act", None)):
+        raise TypeError(
+            f"{choice!r} is not an agent: it has no act(view) method. "
+            "Wrap a policy function in rts_agents.PolicyAgent."
+        )
+    return PythonAgent(found)
+
+
+def _resolve(text: str) -> Any:
+    if text in _AGENTS:
+        return pkgutil.resolve_name(_AGENTS[text].target)
+    if text.lower().endswith(".toml"):
+        return pkgutil.resolve_name("rts_agents.scripted:load_build_order")(text)
+    if Path(text).is_dir():
+        return pkgutil.resolve_name("rts_agents.learned:load_policy")(text)
+    source, _, attribute = text.rpartition(":")
+    if not source:
+        raise ValueError(
+            f"unknown agent {text!r}: give one of {', '.join(_AGENTS)}, a .toml build order, "
+            "a training run's folder, module:attr or file.py:Class"
+        )
+    try:
+        module = _import_file(Path(source)) if source.endswith(".py") else source
+        return pkgutil.resolve_name(f"{module}:{attribute}")
+    except (ImportError, AttributeError) as error:
+        raise ValueError(f"cannot load the agent {text!r}: {error}") from error
+
+
+def _import_file(path: Path) -> str:
+    """Run a user's Python file as a module of a name of its own, and return that name."""
+    name = f"agent_{hashlib.sha256(path.read_bytes()).hexdigest()[:16]}"
+    spec = importlib.util.spec_from_file_location(name, path)
+    assert spec is not None  # as for any .py file
+    assert spec.loader is not None
+    if name not in sys.modules:
+        sys.modules[name] = importlib.util.module_from_spec(spec)
+        try:
+            spec.loader.exec_module(sys.modules[name])
+        except BaseException:
+            del sys.modules[name]
+            raise
+    return name

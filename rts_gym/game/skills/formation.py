@@ -1,0 +1,56 @@
+"""Keep a squad together, with its shooters behind its brawlers."""
+
+from rts_gym.compiled import kernel
+from rts_gym.game.fields import UNREACHED, downhill
+from rts_gym.game.grid import STRAIGHT
+from rts_gym.game.state import Game, Player, Unit
+from rts_gym.rules.tables import Domain, Role
+
+RANK_GAP_TILES = 3
+# How far ahead of the squad's middle member a unit may march.
+BRAWLER_LEAD_TILES = 4
+SHOOTER_LEAD_TILES = 1
+
+
+@kernel
+def is_brawler(player: Player, unit: Unit) -> bool:
+    return player.kinds[unit.kind].weapon.range == 1
+
+
+@kernel
+def rear_rank(player: Player, post: int) -> int:
+    """Where shooters stand when the brawlers stand at `post`."""
+    for _ in range(RANK_GAP_TILES):
+        post = downhill(player, player.from_home, post, Domain.LAND) or post
+    return post
+
+
+@kernel
+def _marches(player: Player, unit: Unit) -> bool:
+    return unit.domain == Domain.LAND and player.from_home[unit.tile] != UNREACHED
+
+
+@kernel
+def median_progress(game: Game, player: Player, squad: int) -> int:
+    """How many tiles from home the squad's middle member is. A few stragglers do not move it."""
+    histogram, members = game.scratch.histogram, 0
+    for tiles in range(len(histogram)):
+        histogram[tiles] = 0
+    for unit in player.units[: player.slots]:
+        if unit.role == Role.SOLDIER and unit.squad == squad and _marches(player, unit):
+            histogram[min(player.from_home[unit.tile] // STRAIGHT, len(histogram) - 1)] += 1
+            members += 1
+    behind = 0
+    for tiles in range(len(histogram) - 1):
+        behind += histogram[tiles]
+        if 2 * behind > members:
+            return tiles
+    return UNREACHED
+
+
+@kernel
+def is_too_far_ahead(player: Player, unit: Unit, median: int, goal: int) -> bool:
+    lead = BRAWLER_LEAD_TILES if is_brawler(player, unit) else SHOOTER_LEAD_TILES
+    cost = player.from_home[unit.tile]
+    is_outward_bound = cost < player.from_home[goal]
+    return _marches(player, unit) and is_outward_bound and cost // STRAIGHT > median + lead

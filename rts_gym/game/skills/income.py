@@ -1,0 +1,128 @@
+"""Keep workers busy: at gold and wood in the wanted ratio, and at repairs."""
+
+from rts_gym.compiled import kernel
+from rts_gym.game.commands import Refusal, command
+from rts_gym.game.grid import NOWHERE, centre_of, gap
+from rts_gym.game.harvest import nearest_depot, nearest_tree
+from rts_gym.game.skills.making import is_available, nearest_worker
+from rts_gym.game.state import NOBODY, Game, Order, Player, Unit
+from rts_gym.game.terrain import MINE_SIDE
+from rts_gym.game.vision import is_current
+from rts_gym.rules.tables import Resource, Role
+
+REVIEW_TICKS = 120
+NO_WOOD_TICKS = 900  # after a search of the whole map found no tree
+REPAIR_QUIET_TICKS = 150
+REPAIR_SAFE_TILES = 6
+REPAIR_RESERVE = 100
+
+
+@kernel
+def _best_mine(game: Game, player: Player, worker: Unit) -> int:
+    """The centre of the mine with the shortest haul, or NOWHERE."""
+    best, lowest = NOWHERE, 1 << 30
+    for index in range(game.mine_count):
+        mine = game.mines[index].tile
+        if player.known_gold[index] > 0:
+            depot = nearest_depot(player, mine, MINE_SIDE, Resource.GOLD)
+            haul = gap(mine, MINE_SIDE, depot.tile, depot.side)
+            cost = 8 * haul + gap(mine, MINE_SIDE, worker.tile, 1)
+            centre = centre_of(mine, MINE_SIDE, 1)
+            is_better = cost < lowest or (cost == lowest and (centre - best) * player.facing < 0)
+            if depot.id != NOBODY and is_better:
+                best, lowest = centre, cost
+    return best
+
+
+@kernel
+def _best_tree(game: Game, player: Player, worker: Unit) -> int:
+    depot = nearest_depot(player, worker.tile, 1, Resource.WOOD)
+    if depot.id == NOBODY or game.tick < player.habits.no_wood_until:
+        return NOWHERE
+    is_at_home = gap(worker.tile, 1, depot.tile, depot.side) <= 12
+    tree = nearest_tree(game, player, worker.tile if is_at_home else player.rally)
+    if tree == NOWHERE:
+        player.habits.no_wood_until = game.tick + NO_WOOD_TICKS
+    return tree
+
+
+@kernel
+def _send_for(game: Game, player: Player, worker: Unit, wants_gold: bool) -> bool:
+    tile = _best_mine(game, player, worker) if wants_gold else _best_tree(game, player, worker)
+    return tile != NOWHERE and command(game, worker, Order.HARVEST, tile, NOBODY) == Refusal.NONE
+
+
+@kernel
+def count_harvesters(player: Player) -> tuple[int, int]:
+    miners, choppers = 0, 0
+    for unit in player.units[: player.slots]:
+        if unit.order == Order.HARVEST:
+            miners += unit.resource == Resource.GOLD
+            choppers += unit.resource == Resource.WOOD
+    return miners, choppers
+
+
+@kernel
+def _wanted_miners(player: Player, harvesters: int) -> int:
+    return (harvesters * player.habits.gold_percent + 50) // 100
+
+
+@kernel
+def _rebalance(game: Game, player: Player) -> None:
+    """Move one worker: the one that loses least by it."""
+    miners, choppers = count_harvesters(player)
+    shortage = _wanted_miners(player, miners + choppers) - miners
+    if shortage == 0:
+        return
+    surplus = Resource.WOOD if shortage > 0 else Resource.GOLD
+    best = player.units[0]
+    for unit in player.units[: player.slots]:
+        is_spare = unit.order == Order.HARVEST and unit.resource == surplus
+        if is_spare and (best.id == NOBODY or unit.work < best.work):
+            best = unit
+    _send_for(game, player, best, shortage > 0)
+
+
+@kernel
+def employ_workers(game: Game, player: Player) -> None:
+    for unit in player.units[: player.slots]:
+        if unit.role == Role.WORKER and unit.order == Order.STOP and is_available(player, unit):
+            miners, choppers = count_harvesters(player)
+            wants_gold = miners < _wanted_miners(player, miners + choppers + 1)
+            if not _send_for(game, player, unit, wants_gold):
+                _send_for(game, player, unit, not wants_gold)
+    if game.tick % REVIEW_TICKS == 0:
+        _rebalance(game, player)
+
+
+@kernel
+def _is_safe(game: Game, player: Player, building: Unit) -> bool:
+    for sighting in player.sightings[: player.sighting_count]:
+        is_near = gap(sighting.tile, 1, building.tile, building.side) <= REPAIR_SAFE_TILES
+        if is_near and is_current(game, sighting) and player.kinds[sighting.kind].weapon.targets:
+            return False
+    return game.tick > building.hit_at + REPAIR_QUIET_TICKS
+
+
+@kernel
+def _is_being_repaired(player: Player, building: Unit) -> bool:
+    for unit in player.units[: player.slots]:
+        if unit.order == Order.REPAIR and unit.target == building.id:
+            return True
+    return False
+
+
+@kernel
+def send_repairer(game: Game, player: Player) -> bool:
+    """Send a worker to one damaged building that the enemy has left alone."""
+    if min(player.gold, player.wood) < REPAIR_RESERVE:
+        return False
+    for unit in player.units[: player.slots]:
+        is_damaged = unit.role == Role.BUILDING and unit.hp < player.kinds[unit.kind].hp
+        if not is_damaged or unit.unfinished:
+            continue
+        if _is_safe(game, player, unit) and not _is_being_repaired(player, unit):
+            worker = nearest_worker(game, player, unit.tile, unit.side)
+            if worker.id != NOBODY:
+                return command(game, worker, Order.REPAIR, unit.tile, unit.id) == Refusal.NONE
+    return False

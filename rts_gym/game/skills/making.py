@@ -1,0 +1,84 @@
+"""Order any product: find an idle building, or a site and a builder, and hold the cost."""
+
+from rts_gym.compiled import kernel
+from rts_gym.game.commands import Refusal, command, refusal_to_pay
+from rts_gym.game.grid import NOWHERE, gap
+from rts_gym.game.skills.sites import site_near, usual_place
+from rts_gym.game.state import NO_SQUAD, NOBODY, Game, Order, Player, Unit
+from rts_gym.rules.tables import Resource, Role, contains
+
+# When a worker is picked, it counts as this many tiles further away while it is:
+LOADED_PENALTY = 6
+CHOPPING_PENALTY = 3
+
+
+@kernel
+def is_available(player: Player, unit: Unit) -> bool:
+    """Whether a skill may give this worker or building something to do."""
+    if unit.role == Role.BUILDING:
+        return unit.order == Order.STOP and not unit.unfinished
+    if unit.role != Role.WORKER or unit.squad != NO_SQUAD or unit.id == player.habits.scout:
+        return False
+    return unit.order == Order.HARVEST or (unit.order == Order.STOP and unit.target == NOBODY)
+
+
+@kernel
+def available_kinds(player: Player) -> int:
+    kinds = 0
+    for unit in player.units[: player.slots]:
+        if is_available(player, unit):
+            kinds |= 1 << unit.kind
+    return kinds
+
+
+@kernel
+def nearest_available(game: Game, player: Player, kinds: int, square: int, side: int) -> Unit:
+    """The available unit of these kinds that is handiest for a place, or an empty slot."""
+    best, lowest = player.units[0], 1 << 30
+    for unit in player.units[: player.slots]:
+        if contains(kinds, unit.kind) and is_available(player, unit):
+            cost = gap(unit.tile, unit.side, square, side)
+            cost += max(unit.busy_until - game.tick, 0) // max(
+                player.kinds[unit.kind].step_ticks, 1
+            )
+            cost += LOADED_PENALTY if unit.load > 0 else 0
+            cost += CHOPPING_PENALTY if unit.resource == Resource.WOOD else 0
+            if cost < lowest:
+                best, lowest = unit, cost
+    return best
+
+
+@kernel
+def nearest_worker(game: Game, player: Player, square: int, side: int) -> Unit:
+    workers = player.kinds[game.constants.hall].made_at
+    return nearest_available(game, player, workers, square, side)
+
+
+@kernel
+def refusal_to_make(player: Player, product: int, available: int) -> Refusal:
+    """Why `make` would refuse, short of looking for a site. Promised money counts as spent."""
+    kind = player.kinds[product]
+    if kind.shore and not player.has_shore:
+        return Refusal.BAD_PLACE
+    if kind.made_at & available == 0:
+        return Refusal.NEEDS_MAKER
+    gold, wood = player.gold - player.promised_gold, player.wood - player.promised_wood
+    return refusal_to_pay(player, product, gold, wood)
+
+
+@kernel
+def make(game: Game, player: Player, product: int, place: int) -> Refusal:
+    """Train, research, upgrade or build, near `place` or, given NOWHERE, in the usual place."""
+    refusal = refusal_to_make(player, product, available_kinds(player))
+    if refusal != Refusal.NONE:
+        return refusal
+    kind = player.kinds[product]
+    if not kind.needs_site:
+        maker = nearest_available(game, player, kind.made_at, place or player.start, 1)
+        return command(game, maker, Order.PRODUCE, maker.tile, product)
+    centre = place or usual_place(game, player, kind)
+    site = NOWHERE if centre == NOWHERE else site_near(game, player, kind, centre)
+    if site == NOWHERE:
+        return Refusal.BAD_PLACE
+    builder = nearest_available(game, player, kind.made_at, site, kind.side)
+    return command(game, builder, Order.BUILD, site, product)

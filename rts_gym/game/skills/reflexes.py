@@ -1,0 +1,91 @@
+"""Skills that need a unit's own timing, and so run at the start of its turn."""
+
+from rts_gym.compiled import kernel
+from rts_gym.game.combat import Preference, best_enemy
+from rts_gym.game.grid import NOWHERE, centre_of, gap, squared_gap
+from rts_gym.game.lookup import in_reach, kind_of, mana_of, owner_of, unit_of
+from rts_gym.game.movement import step_away
+from rts_gym.game.spells import heal, storm
+from rts_gym.game.state import NOBODY, Game, Order, Player, Unit
+from rts_gym.game.vision import is_current
+from rts_gym.rules.tables import Effect, Role
+
+DANCE_TILES = 2  # a shooter backs away from a brawler this near
+HEAL_BELOW_PERCENT = 90
+LEAST_HEALING = 5  # hit points: less is not worth a turn
+
+
+@kernel
+def _focus_fire(game: Game, unit: Unit) -> None:
+    """Units that each pick the quickest kill in range end up on the same enemy."""
+    weakest = best_enemy(game, unit, kind_of(game, unit).weapon.range, Preference.QUICKEST_KILL)
+    if weakest != NOBODY:
+        unit.foe = weakest
+
+
+@kernel
+def _dance(game: Game, unit: Unit) -> bool:
+    """Step back while the weapon reloads, if that costs no shot."""
+    kind = kind_of(game, unit)
+    if kind.weapon.range == 1 or unit.loaded_at - game.tick < kind.step_ticks:
+        return False
+    brawler = best_enemy(game, unit, DANCE_TILES, Preference.NEAREST_BRAWLER)
+    return brawler != NOBODY and step_away(game, unit, unit_of(game, brawler))
+
+
+@kernel
+def _heal_a_friend(game: Game, player: Player, caster: Unit) -> bool:
+    spell = kind_of(game, caster).spell
+    if mana_of(game, caster) < LEAST_HEALING * spell.mana:
+        return False
+    for unit in player.units[: player.slots]:
+        kind = player.kinds[unit.kind]
+        is_hurt = unit.id != NOBODY and 100 * unit.hp < HEAL_BELOW_PERCENT * kind.hp
+        is_near = is_hurt and not unit.inside and in_reach(caster, unit.tile, 1, spell.range)
+        if is_near and kind.organic:
+            heal(game, caster, unit)
+            return True
+    return False
+
+
+@kernel
+def _endangers_friends(player: Player, tile: int, radius: int) -> bool:
+    for unit in player.units[: player.slots]:
+        if unit.id != NOBODY and gap(tile, 1, unit.tile, unit.side) <= radius + 1:
+            return True
+    return False
+
+
+@kernel
+def _storm_an_enemy(game: Game, player: Player, caster: Unit) -> bool:
+    """At the nearest known building or unit in sight that no friend is close to."""
+    spell = kind_of(game, caster).spell
+    if mana_of(game, caster) < spell.mana:
+        return False
+    best, narrowest = NOWHERE, (spell.range + 1) ** 2
+    for sighting in player.sightings[: player.sighting_count]:
+        kind = player.kinds[sighting.kind]
+        tile = centre_of(sighting.tile, kind.side, player.facing)
+        width = squared_gap(caster.tile, caster.side, tile, 1)
+        is_there = kind.role == Role.BUILDING or is_current(game, sighting)
+        if is_there and width < narrowest and not _endangers_friends(player, tile, spell.radius):
+            best, narrowest = tile, width
+    return best != NOWHERE and storm(game, caster, best)
+
+
+@kernel
+def react(game: Game, unit: Unit) -> bool:
+    """Returns whether a reflex has used up the turn. A unit with a precise order has none."""
+    is_at_liberty = unit.order == Order.STOP or unit.order == Order.ATTACK_MOVE
+    if not is_at_liberty or unit.inside or unit.unfinished:
+        return False
+    player, effect = owner_of(game, unit), kind_of(game, unit).spell.effect
+    if effect == Effect.HEAL and _heal_a_friend(game, player, unit):
+        return True
+    if effect == Effect.STORM and _storm_an_enemy(game, player, unit):
+        return True
+    if unit.foe == NOBODY or not player.squads[unit.squad].drilled:
+        return False
+    if game.tick >= unit.loaded_at:
+        _focus_fire(game, unit)
+    return _dance(game, unit)

@@ -1,0 +1,164 @@
+"""Squads: groups of soldiers that keep to a stance until they are given another."""
+
+from rts_gym.compiled import kernel
+from rts_gym.game.board import has_bit
+from rts_gym.game.commands import command
+from rts_gym.game.grid import NOWHERE, centre_of, near, squared_gap, tile_at, x_of, y_of
+from rts_gym.game.lookup import as_seen_by, enemy_of, is_alive, unit_of
+from rts_gym.game.skills.formation import is_brawler, is_too_far_ahead, median_progress, rear_rank
+from rts_gym.game.skills.scouting import unswept_tile
+from rts_gym.game.state import NO_SQUAD, NOBODY, SQUADS, Game, Order, Player, Squad, Stance, Unit
+from rts_gym.game.vision import is_current
+from rts_gym.rules.tables import Domain, Role
+
+ALARM_TICKS = 150
+RETRY_TICKS = 300  # how often a unit that stopped short of its goal tries again
+SAME_GOAL_TILES = 3
+POST_TILES = 8
+HELP_TILES = 12  # members this near a fight join it
+ALL_DOMAINS = int(Domain.LAND | Domain.SEA | Domain.AIR)
+
+
+@kernel
+def order_squad(game: Game, player: Player, number: int, stance: Stance, place: int) -> None:
+    """`place` is the post, or for ATTACK the spot whose nearest building falls first."""
+    squad = player.squads[number]
+    squad.stance, squad.ordered_at = stance, game.tick
+    if stance == Stance.ATTACK:
+        squad.goal = place
+    else:
+        squad.post = place
+
+
+@kernel
+def _survey(game: Game, player: Player) -> None:
+    for squad in player.squads:
+        squad.members = squad.sum_x = squad.sum_y = 0
+        squad.fight = NOWHERE
+    for unit in player.units[: player.slots]:
+        if unit.role == Role.SOLDIER:
+            squad, tile = player.squads[unit.squad], as_seen_by(game, player, unit.tile)
+            squad.members += 1
+            squad.sum_x += x_of(tile)
+            squad.sum_y += y_of(tile)
+            if is_alive(game, unit.foe):
+                foe = unit_of(game, unit.foe)
+                if squad.fight == NOWHERE or foe.role == Role.SOLDIER:
+                    squad.fight = centre_of(foe.tile, foe.side, player.facing)
+    for squad in player.squads:
+        squad.centre = player.rally
+        if squad.members > 0:
+            centre = tile_at(squad.sum_x // squad.members, squad.sum_y // squad.members)
+            squad.centre = as_seen_by(game, player, centre)
+
+
+@kernel
+def _send(game: Game, unit: Unit, order: Order, tile: int) -> None:
+    """Command a unit, unless it is already going there or has got as near as it can."""
+    if unit.goal != NOWHERE and near(unit.goal, tile, SAME_GOAL_TILES):
+        is_content = near(unit.tile, tile, SAME_GOAL_TILES) or game.tick % RETRY_TICKS != 0
+        if unit.order == order or (unit.order == Order.STOP and is_content):
+            return
+    command(game, unit, order, tile, NOBODY)
+
+
+@kernel
+def _nearest_prey(game: Game, player: Player, tile: int, domains: int) -> int:
+    """The nearest known building, or unit in sight in one of `domains`; else NOWHERE."""
+    best, narrowest = NOWHERE, 1 << 30
+    for sighting in player.sightings[: player.sighting_count]:
+        kind = player.kinds[sighting.kind]
+        if kind.role == Role.BUILDING or (kind.domain & domains and is_current(game, sighting)):
+            width = squared_gap(tile, 1, sighting.tile, kind.side)
+            if width < narrowest:
+                best, narrowest = centre_of(sighting.tile, kind.side, player.facing), width
+    return best
+
+
+@kernel
+def _attack_goal(game: Game, player: Player, squad: Squad) -> int:
+    goal = _nearest_prey(game, player, squad.goal or squad.centre, 0)
+    base = enemy_of(game, player).start
+    return base if goal == NOWHERE and not has_bit(player.explored, base) else goal
+
+
+@kernel
+def _alarm(game: Game, player: Player) -> int:
+    """Where the latest blow came from, on anything that is not out attacking; or NOWHERE."""
+    place, latest = NOWHERE, max(game.tick - ALARM_TICKS, 0)
+    for squad in player.squads:
+        if squad.hit_at > latest and squad.stance <= Stance.DEFEND:
+            place, latest = squad.hit_from, squad.hit_at
+    return place
+
+
+@kernel
+def _sweep(game: Game, player: Player, unit: Unit) -> None:
+    if unit.order == Order.STOP or (
+        unit.domain == Domain.LAND and has_bit(player.swept, unit.goal)
+    ):
+        command(game, unit, Order.ATTACK_MOVE, unswept_tile(game, player, unit), NOBODY)
+
+
+@kernel
+def _hunt(game: Game, player: Player, unit: Unit) -> None:
+    """Each for itself, at whatever is nearest."""
+    if unit.order == Order.STOP:
+        domains = unit.domain if unit.domain == Domain.LAND else ALL_DOMAINS
+        prey = _nearest_prey(
+            game, player, unit.tile, domains & player.kinds[unit.kind].weapon.targets
+        )
+        if prey == NOWHERE:
+            _sweep(game, player, unit)
+        else:
+            _send(game, unit, Order.ATTACK_MOVE, prey)
+
+
+@kernel
+def _advance(game: Game, player: Player, unit: Unit, goal: int, median: int) -> None:
+    squad = player.squads[unit.squad]
+    if squad.drilled and squad.fight != NOWHERE and near(unit.tile, squad.fight, HELP_TILES):
+        _send(game, unit, Order.ATTACK_MOVE, squad.fight)
+    elif goal == NOWHERE:
+        if squad.stance == Stance.ATTACK:
+            _sweep(game, player, unit)
+    elif not (squad.drilled and is_too_far_ahead(player, unit, median, goal)):
+        _send(game, unit, Order.ATTACK_MOVE, goal)
+    elif unit.order != Order.STOP:
+        command(game, unit, Order.STOP, unit.tile, NOBODY)
+
+
+@kernel
+def _steer(game: Game, player: Player, number: int) -> None:
+    squad = player.squads[number]
+    alarm = _alarm(game, player) if squad.stance == Stance.DEFEND else NOWHERE
+    goal = rear = alarm or squad.post
+    if squad.stance == Stance.ATTACK:
+        goal = rear = squad.goal = _attack_goal(game, player, squad)
+    elif squad.drilled and alarm == NOWHERE and goal != NOWHERE:
+        rear = rear_rank(player, goal)
+    median = median_progress(game, player, number) if squad.drilled else 0
+    for unit in player.units[: player.slots]:
+        if unit.role != Role.SOLDIER or unit.squad != number:
+            continue
+        own_goal = goal if is_brawler(player, unit) else rear
+        if squad.stance == Stance.RETREAT and not near(unit.tile, goal, POST_TILES):
+            _send(game, unit, Order.MOVE, own_goal)
+        elif unit.foe != NOBODY:
+            continue
+        elif squad.stance == Stance.HUNT:
+            _hunt(game, player, unit)
+        else:
+            _advance(game, player, unit, own_goal, median)
+
+
+@kernel
+def steer_squads(game: Game, player: Player) -> None:
+    _survey(game, player)
+    for number in range(NO_SQUAD + 1, SQUADS):
+        squad = player.squads[number]
+        if squad.members > 0 and squad.stance != Stance.FREE:
+            _steer(game, player, number)
+            is_attacking = squad.stance == Stance.ATTACK or squad.stance == Stance.HUNT
+            if is_attacking and player.tally.first_attack_at == 0:
+                player.tally.first_attack_at = game.tick

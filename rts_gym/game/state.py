@@ -1,0 +1,270 @@
+"""The whole state of one game, as one record: a copy of its bytes is a copy of the game."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import Annotated
+
+import numpy as np
+
+from rts_gym.compiled import I8, I16, I32, I64, Matrix, Vector, record
+from rts_gym.compiled.random import Generator
+from rts_gym.game.grid import TILES
+from rts_gym.game.terrain import MAX_MINES, MAX_SIDE
+from rts_gym.rules.tables import MAX_KINDS, Constants, Kind
+
+MAX_UNITS = 200  # for each player, and as many buildings again
+SLOTS = 2 * MAX_UNITS + 1  # slot 0 stays empty, and ends the linked lists
+SLOT_BITS = 9  # a unit's id is, from its low bits up: its slot, its seat, a serial number
+NOBODY = 0
+MAX_SHOTS = 1024
+MAX_SIGHTINGS = 512
+ROUTE_STEPS = 24
+WHEEL_TICKS = 256
+CELL_SIDE = 8
+CELLS_ACROSS = MAX_SIDE // CELL_SIDE
+FIELDS = 5
+SEARCH_BUDGET = 400
+SQUADS = 8
+NO_SQUAD, ARMY = 0, 1  # new soldiers join ARMY; the other squads are for deciders to fill
+
+Bitboard = Annotated[Vector[np.int64], TILES // 64 + 2]  # a bit per tile
+
+
+class Order(IntEnum):
+    STOP = 0
+    MOVE = 1
+    ATTACK = 2
+    ATTACK_MOVE = 3
+    PATROL = 4
+    STAND_GROUND = 5
+    HARVEST = 6
+    REPAIR = 7
+    BUILD = 8
+    PRODUCE = 9  # train, research, or upgrade the building itself
+    CAST = 10
+    CANCEL = 11
+
+
+class Stance(IntEnum):
+    FREE = 0  # the squad's units get no orders
+    GATHER = 1
+    DEFEND = 2
+    ATTACK = 3
+    RETREAT = 4
+    HUNT = 5
+
+
+@record
+class Unit:
+    """A unit or a building."""
+
+    id: I32  # NOBODY in an empty slot
+    role: I8
+    kind: I8
+    seat: I8
+    side: I8
+    domain: I8
+    order: I8
+    squad: I8
+    inside: bool  # a mine, a depot or a building site, and so off the map
+    unfinished: bool
+    drafted: bool  # a worker called to fight
+    hp: I16
+    tile: I16
+    goal: I16  # the order's tile
+    wake_at: I32
+    busy_until: I32  # a step or a blow cannot be interrupted
+    next_to_wake: I16  # slots
+    previous_to_wake: I16
+    next_in_cell: I16
+    origin: I16  # the other end of a patrol
+    target: I32  # the order's unit; for a building, the worker that builds or repairs it
+    foe: I32  # the enemy that it has picked for itself
+    loaded_at: I32  # its weapon
+    swing_ends_at: I32  # its axe
+    calm_until: I32  # it chases nobody, having found no way to a foe
+    hit_at: I32
+    mana_from: I32  # the tick at which its mana would have been zero
+    work: I16  # ticks spent chopping, or under construction
+    load: I16
+    load_resource: I8
+    resource: I8
+    mine: I8
+    product: I8
+    stuck: I8  # failed attempts at the next step
+    steps_left: I8
+    route_goal: I16
+    route: Annotated[Vector[np.int16], ROUTE_STEPS]  # tiles, the next step last
+
+
+@record
+class Sighting:
+    """An enemy as it was last seen."""
+
+    unit: I32  # never shown to a decider: ids would betray how many units the enemy has made
+    label: I32  # what deciders know it by
+    tick: I32
+    tile: I16
+    hp: I16
+    kind: I8
+
+
+@record
+class Field:
+    """The cost of the way from each tile to one goal."""
+
+    made_at: I32
+    used_at: I32
+    goal: I16
+    domain: I16
+    barrier: I16  # at this cost or less, no way leads nearer
+    costs: Annotated[Vector[np.int16], TILES]
+
+
+@record
+class Squad:
+    stance: I8
+    drilled: bool  # holds formation, focuses fire and dances
+    post: I16  # where it gathers or whither it retreats
+    goal: I16  # where it attacks
+    ordered_at: I32
+    hit_at: I32
+    hit_from: I16
+    # As of the last survey.
+    members: I16
+    centre: I16
+    fight: I16  # a tile where a member's foe stands
+    sum_x: I32
+    sum_y: I32
+
+
+@record
+class Habits:
+    """Which standing skills run, and their memory."""
+
+    employs_workers: bool
+    repairs: bool
+    guards_workers: bool
+    gold_percent: I8
+    scout_leg: I8
+    scout: I32
+    no_wood_until: I32
+    sweep_cursor: I32
+
+
+@record
+class Tally:
+    commands: I64  # a running hash of every accepted command
+    first_attack_at: I32
+    units_lost: I32
+    worth_destroyed: I32  # of the enemies that it saw die
+    illegal_actions: I32
+    refusal: I8  # of the latest macro action
+
+
+@record
+class Player:
+    seat: I8
+    facing: I8
+    sees_all: bool
+    has_shore: bool
+    start: I16  # the centre of the first hall
+    rally: I16  # a little way from it towards the enemy
+    income_percent: I16
+    gold: I32
+    wood: I32
+    promised_gold: I32  # the cost of buildings whose workers are on their way
+    promised_wood: I32
+    food_used: I16  # with the units in training
+    food_made: I16
+    gold_bonus_percent: I16
+    wood_bonus_percent: I16
+    mobiles: I16  # with the units in training
+    buildings: I16  # with the sites
+    slots: I16  # no unit is in a later one
+    sighting_count: I16
+    units_made: I32
+    labels_given: I32
+    tech: I64  # the kinds of which it owns one
+    habits: Habits
+    tally: Tally
+    squads: Annotated[Sequence[Squad], SQUADS]
+    owned: Annotated[Vector[np.int16], MAX_KINDS]  # finished; a keep counts as a hall too
+    coming: Annotated[Vector[np.int16], MAX_KINDS]  # ordered, and not finished
+    kinds: Annotated[Sequence[Kind], MAX_KINDS]  # with its upgrades
+    wheel: Annotated[Vector[np.int16], WHEEL_TICKS]  # by tick, the first slot to wake
+    cells: Annotated[Vector[np.int16], CELLS_ACROSS**2]  # the first slot in each
+    units: Annotated[Sequence[Unit], SLOTS]
+    # What it knows.
+    visible: Bitboard
+    explored: Bitboard
+    swept: Bitboard  # seen during the present search for buildings
+    outdated: Bitboard  # where the chart differs from the terrain
+    known_gold: Annotated[Vector[np.int32], MAX_MINES]
+    sighting_of: Annotated[Vector[np.int16], SLOTS]  # by the enemy's slot
+    sightings: Annotated[Sequence[Sighting], MAX_SIGHTINGS]
+    chart: Annotated[Vector[np.int8], TILES]  # the terrain as last seen
+    from_home: Annotated[Vector[np.int16], TILES]  # path costs over the empty map
+    fields: Annotated[Sequence[Field], FIELDS]
+
+
+@record
+class Shot:
+    """A blow, missile or storm between the decision to strike and its landing."""
+
+    due_at: I32
+    attacker: I32
+    target: I32
+    origin: I16
+    tile: I16
+    seat: I8
+    kind: I8
+    in_air: bool  # aimed at a flyer
+    released: bool
+    storm: bool
+
+
+@record
+class Mine:
+    gold: I32
+    tile: I16
+
+
+@record
+class Node:
+    tile: I16
+    cost: I16
+    parent: I16
+
+
+@record
+class Scratch:
+    """Working memory of path searches. No result depends on what it held before."""
+
+    node_count: I32
+    heap_count: I32
+    heap: Annotated[Vector[np.int64], 8 * SEARCH_BUDGET + 1]
+    node_of: Annotated[Vector[np.int16], TILES]
+    nodes: Annotated[Sequence[Node], TILES]
+    queues: Annotated[Matrix[np.int16], (2, TILES)]
+    histogram: Annotated[Vector[np.int16], 256]
+
+
+@record
+class Game:
+    tick: I32
+    over: bool
+    width: I16
+    height: I16
+    mine_count: I16
+    shot_count: I16
+    next_shot_at: I32
+    unit_seconds: I64  # the units and buildings of both sides, summed each second
+    generator: Generator
+    constants: Constants
+    mines: Annotated[Sequence[Mine], MAX_MINES]
+    players: Annotated[Sequence[Player], 2]
+    shots: Annotated[Sequence[Shot], MAX_SHOTS]
+    terrain: Annotated[Vector[np.int8], TILES]
+    occupants: Annotated[Matrix[np.int16], (2, TILES)]  # ground, then air: an id's seat and slot
+    scratch: Scratch

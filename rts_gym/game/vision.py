@@ -1,0 +1,166 @@
+"""Fog of war: what each player sees now, and what it remembers.
+
+Vision is worked out every VISION_TICKS, so that reading it never changes a game.
+"""
+
+import math
+
+import numpy as np
+
+from rts_gym.compiled import kernel
+from rts_gym.game.board import has_bit
+from rts_gym.game.grid import STRIDE, axis_gap, tile_at, x_of, y_of
+from rts_gym.game.lookup import SLOT_MASK, enemy_of
+from rts_gym.game.state import MAX_SIGHTINGS, NOBODY, Game, Player, Sighting, Unit
+from rts_gym.game.terrain import MINE_SIDE
+from rts_gym.rules.tables import MAX_SIGHT, Role
+
+VISION_TICKS = 15
+
+# By sight and by rows away, how many columns away a unit sees.
+_HALF_WIDTHS = np.array(
+    [
+        [math.isqrt(max((sight + 1) ** 2 - 1 - rows**2, 0)) for rows in range(MAX_SIGHT + 1)]
+        for sight in range(MAX_SIGHT + 1)
+    ],
+    np.int8,
+)
+
+
+@kernel
+def sees_square(player: Player, square: int, side: int) -> bool:
+    if player.sees_all:
+        return True
+    for row in range(square, square + side * STRIDE, STRIDE):
+        for tile in range(row, row + side):
+            if has_bit(player.visible, tile):
+                return True
+    return False
+
+
+@kernel
+def is_current(game: Game, sighting: Sighting) -> bool:
+    return sighting.tick >= game.tick - game.tick % VISION_TICKS
+
+
+@kernel
+def _sighting_index(player: Player, enemy: Unit) -> int:
+    """Where the player remembers this enemy, or -1."""
+    index = player.sighting_of[enemy.id & SLOT_MASK]
+    known = index < player.sighting_count and player.sightings[index].unit == enemy.id
+    return index if known else -1
+
+
+@kernel
+def can_see(game: Game, player: Player, enemy: Unit) -> bool:
+    if enemy.inside:
+        return False
+    if sees_square(player, enemy.tile, enemy.side):
+        return True
+    index = _sighting_index(player, enemy)
+    return index >= 0 and is_current(game, player.sightings[index])
+
+
+@kernel
+def _drop_sighting(player: Player, index: int) -> None:
+    player.sighting_count -= 1
+    last = player.sightings[player.sighting_count]
+    if player.sighting_of[last.unit & SLOT_MASK] == player.sighting_count:
+        player.sighting_of[last.unit & SLOT_MASK] = index
+    player.sightings[index] = last  # type: ignore[index]
+
+
+@kernel
+def _new_sighting(player: Player, enemy: Unit) -> int:
+    if player.sighting_count == MAX_SIGHTINGS:
+        oldest = 0
+        for index in range(MAX_SIGHTINGS):
+            if player.sightings[index].tick < player.sightings[oldest].tick:
+                oldest = index
+        _drop_sighting(player, oldest)
+    index = player.sighting_count
+    player.sighting_count += 1
+    player.labels_given += 1
+    player.sighting_of[enemy.id & SLOT_MASK] = index
+    player.sightings[index].unit, player.sightings[index].label = enemy.id, player.labels_given
+    return index
+
+
+@kernel
+def notice(game: Game, player: Player, enemy: Unit) -> None:
+    index = _sighting_index(player, enemy)
+    sighting = player.sightings[index if index >= 0 else _new_sighting(player, enemy)]
+    sighting.tick, sighting.tile = game.tick, enemy.tile
+    sighting.hp, sighting.kind = enemy.hp, enemy.kind
+
+
+@kernel
+def forget(player: Player, enemy: Unit) -> None:
+    index = _sighting_index(player, enemy)
+    if index >= 0:
+        _drop_sighting(player, index)
+
+
+@kernel
+def _light_circle(game: Game, player: Player, unit: Unit) -> None:
+    x, y, sight = x_of(unit.tile), y_of(unit.tile), player.kinds[unit.kind].sight
+    for row in range(max(y - sight, 0), min(y + unit.side + sight, game.height)):
+        half_width = _HALF_WIDTHS[sight, axis_gap(row, 1, y, unit.side)]
+        left, right = max(x - half_width, 0), min(x + unit.side + half_width, game.width)
+        bits, first = (1 << (right - left)) - 1, tile_at(left, row)
+        player.visible[first >> 6] |= bits << (first & 63)
+        player.visible[(first >> 6) + 1] |= (bits >> 1) >> (63 - (first & 63))
+
+
+@kernel
+def _light_map(game: Game, player: Player) -> None:
+    for word in range(len(player.visible)):
+        player.visible[word] = 0
+    for unit in player.units[: player.slots]:
+        if unit.id != NOBODY and not unit.inside:
+            _light_circle(game, player, unit)
+    for word in range(len(player.visible)):
+        player.explored[word] |= player.visible[word]
+        player.swept[word] |= player.visible[word]
+
+
+@kernel
+def _update_chart(game: Game, player: Player) -> None:
+    any_news = 0
+    for word in range(len(player.visible)):
+        any_news |= player.visible[word] & player.outdated[word]
+    if any_news == 0:
+        return
+    for word in range(len(player.visible)):
+        news = player.visible[word] & player.outdated[word]
+        if news != 0:
+            player.outdated[word] ^= news
+            for bit in range(64):
+                if (news >> bit) & 1:
+                    player.chart[64 * word + bit] = game.terrain[64 * word + bit]
+
+
+@kernel
+def _update_sightings(game: Game, player: Player) -> None:
+    enemy = enemy_of(game, player)
+    for unit in enemy.units[: enemy.slots]:
+        if unit.id != NOBODY and not unit.inside and sees_square(player, unit.tile, unit.side):
+            notice(game, player, unit)
+    for index in range(player.sighting_count - 1, -1, -1):
+        sighting = player.sightings[index]
+        if sighting.tick < game.tick:
+            kind = player.kinds[sighting.kind]
+            if kind.role == Role.BUILDING and sees_square(player, sighting.tile, kind.side):
+                _drop_sighting(player, index)
+
+
+@kernel
+def update_vision(game: Game, player: Player) -> None:
+    if not player.sees_all:
+        _light_map(game, player)
+    _update_chart(game, player)
+    _update_sightings(game, player)
+    for index in range(game.mine_count):
+        mine = game.mines[index]
+        if player.known_gold[index] != mine.gold and sees_square(player, mine.tile, MINE_SIDE):
+            player.known_gold[index] = mine.gold

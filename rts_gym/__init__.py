@@ -1,1 +1,12 @@
-"""A real-time strategy game for reinforcement learning."""
+"""A fast, whole real-time strategy game for reinforcement learning.
+
+Importing the package registers its environments; the engine loads when one is made.
+"""
+
+import gymnasium
+
+gymnasium.register(
+    "RTS-Full-v0",
+    entry_point="rts_gym.envs.single:FullEnv",
+    vector_entry_point="rts_gym.envs.vector:FullVectorEnv",
+)

@@ -1,0 +1,62 @@
+"""Any policy of RTS-Full-v0, from any framework, as an agent or an opponent."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rts_gym.envs.actions import action_names, checked_actions, take_actions
+from rts_gym.envs.observations import observation_names, observe
+from rts_gym.game.agents import DECISION_TICKS, Agent, Controller
+from rts_gym.rules import Rules
+
+PolicyFunction = Callable[[NDArray[np.float32], NDArray[np.bool_]], Any]
+
+
+class PolicyAgent(Agent):
+    """`policy(observations, masks)` gets a row for each game, and returns an action for each.
+
+    Given the names of the features and actions that it was trained on, it refuses rules that lead
+    to others.
+    """
+
+    control = "macro"
+
+    def __init__(
+        self,
+        policy: PolicyFunction,
+        name: str = "policy",
+        observation_names: Sequence[str] | None = None,
+        action_names: Sequence[str] | None = None,
+    ) -> None:
+        self.policy = policy
+        self.name = name
+        self.observation_names = observation_names
+        self.action_names = action_names
+
+    def controller(self, games: Any, rules: Rules) -> Controller:
+        for trained_on, actual in [
+            (self.observation_names, observation_names(rules)),
+            (self.action_names, action_names(rules)),
+        ]:
+            if trained_on is not None and tuple(trained_on) != actual:
+                odd = ", ".join(sorted(set(trained_on) ^ set(actual))) or "their order"
+                raise ValueError(f"{self.name} was trained on other features or actions: {odd}")
+        return _PolicyController(games, rules, self.policy)
+
+
+class _PolicyController(Controller):
+    def __init__(self, games: Any, rules: Rules, policy: PolicyFunction) -> None:
+        super().__init__(games, rules)
+        self.policy = policy
+        self.observations = np.zeros((len(games), len(observation_names(rules))), np.float32)
+        self.masks = np.zeros((len(games), len(action_names(rules))), np.bool_)
+        self.actions = np.zeros(len(games), np.int64)
+
+    def decide(self) -> None:
+        if due := self.due(DECISION_TICKS):
+            observe(self.games, self.seats, self.observations, self.masks)
+            actions = self.policy(self.observations[due], self.masks[due])
+            self.actions[due] = checked_actions(actions, (len(due),), self.masks.shape[1])
+            take_actions(self.games, self.seats, self.actions)

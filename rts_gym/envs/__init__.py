@@ -1,0 +1,1 @@
+"""The Gymnasium environments: spaces, observations, actions and rewards over the engine."""

@@ -1,0 +1,100 @@
+"""A feed-forward policy in NumPy."""
+
+import zlib
+from collections.abc import Callable, Sequence
+from typing import Literal, NamedTuple, Self
+
+import numpy as np
+import pydantic
+from numpy.typing import NDArray
+
+from rts_gym.files import Strict
+
+Floats = NDArray[np.float32]
+Activation = Literal["relu", "tanh"]
+
+_ACTIVATIONS: dict[Activation, Callable[[Floats], Floats]] = {
+    "relu": lambda values: np.maximum(values, 0),
+    "tanh": np.tanh,
+}
+
+
+class PolicySpec(Strict):
+    """Everything about a policy but its weights."""
+
+    format_version: Literal[1] = 1
+    name: str
+    observation_names: tuple[str, ...]
+    action_names: tuple[str, ...] = pydantic.Field(min_length=1)
+    inputs: tuple[str, ...]  # the features that the network reads, in its order
+    hidden_sizes: tuple[pydantic.PositiveInt, ...]
+    activation: Activation
+    masked: bool  # whether it keeps to legal actions; one trained without masks plays without
+    sampled: bool  # whether it draws from the softmax of its scores, or takes the best
+
+    @pydantic.model_validator(mode="after")
+    def _inputs_are_observed(self) -> Self:
+        if unknown := sorted(set(self.inputs) - set(self.observation_names)):
+            raise ValueError(f"the inputs {unknown} are not among the observation names")
+        return self
+
+    @property
+    def widths(self) -> list[int]:
+        return [len(self.inputs), *self.hidden_sizes, len(self.action_names)]
+
+
+class Layer(NamedTuple):
+    weights: Floats  # [inputs, outputs]
+    biases: Floats  # [outputs]
+
+
+class Policy:
+    """Maps observations and masks to actions. It has no state, and rows never affect each other."""
+
+    def __init__(self, spec: PolicySpec, layers: Sequence[Layer]) -> None:
+        _check_layers(spec, layers)
+        self.spec = spec
+        self.layers = list(layers)
+        self._columns = [spec.observation_names.index(name) for name in spec.inputs]
+
+    def __call__(self, observations: Floats, masks: NDArray[np.bool_]) -> NDArray[np.intp]:
+        scores = self.scores(observations)
+        if self.spec.masked:
+            scores = np.where(masks, scores, -np.inf)
+        return _sample(scores, observations) if self.spec.sampled else scores.argmax(axis=1)
+
+    def scores(self, observations: Floats) -> Floats:
+        """Logits or action values: [games, actions]."""
+        # A product per row, because one product over the batch rounds differently for each batch
+        # size, and a game would then depend on its neighbours.
+        values = observations.take(self._columns, axis=1)[:, None, :]
+        *hidden, last = self.layers
+        for layer in hidden:
+            values = _ACTIVATIONS[self.spec.activation](values @ layer.weights + layer.biases)
+        return (values @ last.weights + last.biases)[:, 0]
+
+
+def _sample(logits: Floats, observations: Floats) -> NDArray[np.intp]:
+    """A draw from each row's softmax.
+
+    The random number is a hash of the observation, which the clock changes at every step. A
+    generator's stream would be shared by the batch, and differ with the number of games in it.
+    """
+    draws = np.array([zlib.crc32(row.tobytes()) for row in observations]) / 2**32
+    cumulative = np.exp(logits - logits.max(axis=1, keepdims=True)).cumsum(axis=1)
+    return (cumulative > draws[:, None] * cumulative[:, -1:]).argmax(axis=1)
+
+
+def _check_layers(spec: PolicySpec, layers: Sequence[Layer]) -> None:
+    widths = spec.widths
+    if len(layers) != len(widths) - 1:
+        raise ValueError(f"expected {len(widths) - 1} layers, found {len(layers)}")
+    for index, layer in enumerate(layers):
+        shapes = (widths[index], widths[index + 1]), (widths[index + 1],)
+        for part, array, shape in zip(Layer._fields, layer, shapes, strict=True):
+            if array.dtype != np.float32 or array.shape != shape:
+                raise ValueError(
+                    f"{part}_{index} must be float32 {shape}, not {array.dtype} {array.shape}"
+                )
+            if not np.isfinite(array).all():
+                raise ValueError(f"{part}_{index} holds values that are not finite")

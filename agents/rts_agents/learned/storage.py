@@ -1,0 +1,50 @@
+"""A policy's folder: policy.json describes the network, and policy.npz holds its weights."""
+
+from pathlib import Path
+
+from rts_agents import PolicyAgent
+from rts_agents.learned.files import Arrays, read_arrays, read_json, write_arrays, write_json
+from rts_agents.learned.policy import Layer, Policy, PolicySpec
+from rts_gym.files import FilePath, validated
+
+SPEC_FILE = "policy.json"
+WEIGHTS_FILE = "policy.npz"
+
+
+def save_policy(policy: Policy, folder: FilePath) -> None:
+    arrays = {
+        f"{part}_{index}": array
+        for index, layer in enumerate(policy.layers)
+        for part, array in layer._asdict().items()
+    }
+    Path(folder).mkdir(parents=True, exist_ok=True)
+    write_arrays(Path(folder, WEIGHTS_FILE), arrays)
+    write_json(Path(folder, SPEC_FILE), policy.spec.model_dump())
+
+
+def load_policy(folder: FilePath) -> PolicyAgent:
+    """The agent saved in a folder, such as a training run's."""
+    spec_path, weights_path = Path(folder, SPEC_FILE), Path(folder, WEIGHTS_FILE)
+    if not spec_path.is_file():
+        raise ValueError(f"{folder} holds no {SPEC_FILE}; give the folder of a training run")
+    spec = validated(PolicySpec, read_json(spec_path), spec_path)
+    arrays = read_arrays(weights_path)
+    try:
+        return as_agent(Policy(spec, _layers(arrays, len(spec.hidden_sizes) + 1)))
+    except ValueError as error:
+        raise ValueError(f"{weights_path}: {error}") from None
+
+
+def as_agent(policy: Policy) -> PolicyAgent:
+    """An agent that refuses a game whose features or actions are not those it was trained on."""
+    spec = policy.spec
+    return PolicyAgent(
+        policy, spec.name, observation_names=spec.observation_names, action_names=spec.action_names
+    )
+
+
+def _layers(arrays: Arrays, count: int) -> list[Layer]:
+    names = [[f"{part}_{index}" for part in Layer._fields] for index in range(count)]
+    if odd := sorted(set(arrays) ^ {name for layer in names for name in layer}):
+        raise ValueError(f"missing or unexpected arrays: {', '.join(odd)}")
+    return [Layer(*(arrays[name] for name in layer)) for layer in names]

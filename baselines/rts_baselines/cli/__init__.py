@@ -1,0 +1,44 @@
+"""The `rts-gym` command.
+
+A command is a function with typer's annotations, listed in COMMANDS. It imports what it needs
+when it runs, so that no command waits for another's libraries.
+"""
+
+import sys
+from collections.abc import Callable
+
+import typer
+
+from rts_baselines.cli.games import evaluate, list_names, match
+from rts_baselines.cli.timing import speed
+from rts_baselines.cli.training import train
+
+BAD_INPUT = 2
+
+Commands = dict[str, Callable[..., None]]
+
+COMMANDS: Commands = {
+    "list": list_names,
+    "train": train,
+    "evaluate": evaluate,
+    "match": match,
+    "speed": speed,
+}
+
+
+def main(arguments: list[str] | None = None, commands: Commands = COMMANDS) -> None:
+    """Run the command line and exit. A lone command needs no name on it."""
+    app = typer.Typer(
+        help="Train, play and measure agents in a real-time strategy game.",
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    for name, command in commands.items():
+        app.command(name)(command)
+    try:
+        app(arguments)
+    except (ValueError, OSError) as error:
+        print("error:", "; ".join(map(str.strip, str(error).splitlines())), file=sys.stderr)
+        sys.exit(BAD_INPUT)

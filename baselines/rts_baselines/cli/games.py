@@ -1,0 +1,95 @@
+"""The commands that play games: match and evaluate, and list for the names that they take."""
+
+import contextlib
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from rich.console import Group
+from typer import Argument, Option
+
+from rts_baselines.cli.options import (
+    AGENT_HELP,
+    Jobs,
+    Json,
+    Maps,
+    Opponents,
+    RulesPath,
+    SplitName,
+    show,
+)
+from rts_baselines.tables import evaluation_table, match_table, table
+
+
+def match(
+    a: Annotated[str, Argument(help=AGENT_HELP)],
+    b: Annotated[str, Argument(help="Its opponent, given likewise.")],
+    maps: Maps = None,
+    games: Annotated[int, Option(min=1, help="Seats are swapped every other game.")] = 100,
+    seed: Annotated[int, Option(min=0, help="Different seeds share no games.")] = 0,
+    split: SplitName = "test",
+    rules: RulesPath = None,
+    jobs: Jobs = 1,
+    as_json: Json = False,
+) -> None:
+    """Play A against B, and report from A's side."""
+    from rts_baselines.evaluation import Player
+    from rts_baselines.matches import fixtures, play_match
+
+    with contextlib.redirect_stdout(sys.stderr):  # an agent may print as it loads
+        players = Player.of(a), Player.of(b)
+        result = play_match(a, b, fixtures(maps or ["medium"], games, split, seed), rules, jobs)
+    show(result.summary(), match_table(*players, result), as_json)
+
+
+def evaluate(
+    agent: Annotated[str, Argument(help=AGENT_HELP)],
+    suite: Annotated[str, Option(help="The list of games.")] = "full-v0",
+    games: Annotated[
+        int | None, Option(min=1, help="Games against each opponent.", show_default="200")
+    ] = None,
+    opponents: Opponents = None,
+    maps: Maps = None,
+    split: SplitName = "test",
+    rules: RulesPath = None,
+    jobs: Jobs = 1,
+    out: Annotated[
+        Path | None, Option(help="A folder for evaluation.csv (a row per game) and .json.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Benchmark an agent on a fixed list of unseen games."""
+    from rts_baselines import evaluation
+
+    with contextlib.redirect_stdout(sys.stderr):  # an agent may print as it loads
+        result = evaluation.evaluate(
+            agent,
+            suite,
+            games=games,
+            opponents=opponents,
+            maps=maps,
+            split=split,
+            rules=rules,
+            jobs=jobs,
+        )
+    show(result.summary(), evaluation_table(result), as_json)
+    if out:
+        result.save(out)
+
+
+def list_names(as_json: Json = False) -> None:
+    """Show the built-in environments, agents and maps."""
+    import gymnasium as gym
+
+    from rts_gym.game.maps import MAP_NAMES
+    from rts_gym.game.registry import agent_names
+
+    environments = [name for name in gym.registry if name.startswith("RTS-")]
+    tables = Group(
+        table(["Agent", "How it plays"], agent_names().items()),
+        "",
+        f"Environments: {', '.join(environments)}",
+        f"Maps: {', '.join(MAP_NAMES)}",
+    )
+    names = {"environments": environments, "agents": agent_names(), "maps": list(MAP_NAMES)}
+    show(names, tables, as_json)

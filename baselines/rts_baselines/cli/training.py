@@ -1,0 +1,109 @@
+"""The train command, which train.py runs too."""
+
+import importlib.util
+import shlex
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Exit, Option
+
+from rts_baselines.cli.options import Jobs, Maps, Opponents, RulesPath
+
+if TYPE_CHECKING:
+    from rts_baselines.training.run import Run
+
+INTERRUPTED = 130
+
+
+def train(
+    env: Annotated[str | None, Option(help="An environment.", show_default="RTS-Full-v0")] = None,
+    algo: Annotated[
+        str | None, Option(help="maskable-ppo, ppo, a2c or dqn.", show_default="maskable-ppo")
+    ] = None,
+    opponents: Opponents = None,
+    maps: Maps = None,
+    rules: RulesPath = None,
+    observe: Annotated[
+        list[str] | None,
+        Option(help="Show the policy only this feature, such as clock; repeat it for several."),
+    ] = None,
+    minutes: Annotated[float | None, Option(help="Time to train.", show_default="10")] = None,
+    steps: Annotated[int | None, Option(help="Steps to train, instead of a time.")] = None,
+    seed: Annotated[int | None, Option(help="Seeds share no games.", show_default="0")] = None,
+    settings: Annotated[Path | None, Option(help="Your own settings file.")] = None,
+    out: Annotated[Path | None, Option(help="The run's folder.", show_default="runs/...")] = None,
+    resume: Annotated[
+        Path | None,
+        Option(help="Continue this run to its end, or for so many more --minutes or --steps."),
+    ] = None,
+    games: Annotated[
+        int | None,
+        Option(min=0, help="Evaluation games against each rush; 0 for none.", show_default="200"),
+    ] = None,
+    jobs: Jobs = 1,
+) -> None:
+    """Train an agent, then print its win rates on unseen games."""
+    options = _given(
+        env_id=env,
+        algorithm=algo,
+        opponent=opponents,
+        map=maps,
+        rules=rules and str(rules.resolve()),
+        observe=observe,
+        seed=seed,
+        settings_file=settings,
+    )
+    if resume and (options or out):
+        raise ValueError("--resume keeps a run's options; only --minutes or --steps can change")
+    run = _open_run(options, _given(minutes=minutes, steps=steps), out, resume)
+    _learn(run)
+    if games != 0:
+        _evaluate(run, games, jobs)
+
+
+def _given(**options: Any) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def _open_run(
+    options: dict[str, Any], limits: dict[str, Any], out: Path | None, resume: Path | None
+) -> "Run":
+    from rts_baselines.training.config import Budget, configure
+    from rts_gym.files import validated
+
+    budget = validated(Budget, limits, "options") if limits else None
+    config = configure(budget=budget, **options)  # before torch's slow import: fail early
+    if not importlib.util.find_spec("sb3_contrib"):
+        raise ValueError('training needs the train extra: pip install "rts-gym[train]"')
+    from rts_baselines.training.run import Run
+
+    return Run.resume(resume, budget) if resume else Run.start(config, out)
+
+
+def _learn(run: "Run") -> None:
+    from rts_baselines.training.learning import learn
+
+    folder = shlex.quote(str(run.folder))
+    if run.share_left == 0:
+        print(f"{folder} has finished; add --minutes or --steps to train on.", file=sys.stderr)
+        return
+    print(f"Training in {folder}. Ctrl-C saves and stops.", file=sys.stderr)
+    try:
+        learn(run)
+    except KeyboardInterrupt:
+        print(f"Stopped at {run.steps:,} steps. Continue with --resume {folder}", file=sys.stderr)
+        raise Exit(INTERRUPTED) from None
+
+
+def _evaluate(run: "Run", games: int | None, jobs: int) -> None:
+    from rts_agents.learned import load_policy
+    from rts_baselines.evaluation import evaluate
+
+    print("Evaluating on unseen games.", file=sys.stderr)
+    rules = run.config.env_keywords.get("rules")
+    result = evaluate(
+        load_policy(run.folder), run.config.suite, games=games, rules=rules, jobs=jobs
+    )
+    result.save(run.folder)
+    print(result)

@@ -1,0 +1,115 @@
+"""Spend a run's budget, with a progress bar, TensorBoard logs and checkpoints."""
+
+import contextlib
+import sys
+import time
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+from stable_baselines3.common.callbacks import BaseCallback
+from stable_baselines3.common.logger import configure
+
+from rts_baselines.training.episodes import Episode
+from rts_baselines.training.models import schedule_by
+from rts_baselines.training.run import Run
+
+TENSORBOARD_FOLDER = "tensorboard"
+SECONDS_BETWEEN_REPORTS = 1
+SECONDS_BETWEEN_CHECKPOINTS = 30
+RECENT_GAMES = 300
+
+
+def learn(run: Run) -> None:
+    """Train until the budget is spent. The run is saved however this ends, Ctrl-C included."""
+    model, step_limit = run.model, run.config.budget.steps or sys.maxsize
+    schedule_by(model, lambda: run.share_left)
+    run.envs.seed(run.first_env_seed)
+    model.set_logger(configure(str(run.folder / TENSORBOARD_FOLDER), ["tensorboard"]))
+    with contextlib.ExitStack() as stack:
+        for cleanup in (run.envs.close, model.logger.close, run.save):
+            stack.callback(cleanup)
+        if run.share_left > 0:
+            monitor = _Monitor(run, stack.enter_context(_progress_bar()))
+            model.learn(step_limit - run.steps, monitor, reset_num_timesteps=False)
+
+
+def _progress_bar() -> Progress:
+    return Progress(
+        BarColumn(bar_width=16),
+        TaskProgressColumn(),
+        TextColumn("{task.description}", markup=False),
+        console=Console(stderr=True),
+        auto_refresh=False,
+    )
+
+
+class _Monitor(BaseCallback):
+    """Keeps the run's clock and its log of games, and stops it when its minutes are up."""
+
+    def __init__(self, run: Run, bar: Progress) -> None:
+        super().__init__()
+        self.run, self.bar = run, bar
+        self.task = bar.add_task("starting", total=1)
+        self.reported_at = self.saved_at = run.seconds
+
+    def _on_training_start(self) -> None:
+        self.origin = time.monotonic() - self.run.seconds
+
+    def _on_step(self) -> bool:
+        run = self.run
+        run.seconds = time.monotonic() - self.origin
+        for index in np.flatnonzero(self.locals["dones"]):
+            run.episodes.append(self._episode(self.locals["infos"][index]))
+        if run.seconds - self.reported_at >= SECONDS_BETWEEN_REPORTS:
+            self.reported_at = run.seconds
+            self._report()
+        if run.seconds - self.saved_at >= SECONDS_BETWEEN_CHECKPOINTS:
+            self.saved_at = run.seconds
+            self._checkpoint()
+        # SB3 itself ends a budget of steps, after it has learnt from the last rollout.
+        return run.config.budget.minutes is None or run.share_left > 0
+
+    def _on_training_end(self) -> None:
+        self._report()
+
+    def _episode(self, info: dict[str, Any]) -> Episode:
+        return Episode(
+            steps=self.run.steps,
+            seconds=round(self.run.seconds, 1),
+            opponent=info["opponent"],
+            map=info["map"],
+            seed=info["seed"],
+            outcome=info["outcome"],
+            reward=round(float(info["episode"]["r"]), 4),
+            length=int(info["episode"]["l"]),
+            illegal_actions=info["illegal_actions"],
+        )
+
+    def _report(self) -> None:
+        run = self.run
+        recent = run.episodes[-RECENT_GAMES:]
+        for opponent in {episode.opponent for episode in recent}:
+            games = [episode for episode in recent if episode.opponent == opponent]
+            self.logger.record(f"win_rate/{opponent}", _win_rate(games))
+        self.bar.update(self.task, completed=1 - run.share_left, description=self._status())
+        self.bar.refresh()
+
+    def _checkpoint(self) -> None:
+        self.run.save()
+        if not self.bar.console.is_terminal:  # a log file would otherwise stay empty to the end
+            self.bar.console.out(self._status(), highlight=False)
+
+    def _status(self) -> str:
+        run = self.run
+        minutes, seconds = divmod(int(run.seconds), 60)
+        status = f"{minutes}:{seconds:02}  {run.steps:,} steps"
+        if recent := run.episodes[-RECENT_GAMES:]:
+            status += f"  won {_win_rate(recent):.0%} of the last {len(recent)} games"
+        return status
+
+
+def _win_rate(episodes: list[Episode]) -> float:
+    return fmean(episode.outcome == "win" for episode in episodes)

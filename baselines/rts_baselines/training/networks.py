@@ -1,0 +1,111 @@
+"""The torch side of a policy, and its conversion to NumPy."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import gymnasium as gym
+import torch
+from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
+from stable_baselines3.common.base_class import BaseAlgorithm
+from stable_baselines3.common.torch_layers import BaseFeaturesExtractor, FlattenExtractor
+from stable_baselines3.dqn.policies import DQNPolicy
+from torch import Tensor, nn
+
+from rts_agents.learned import Layer, Policy, PolicySpec
+from rts_agents.learned.policy import Activation
+
+ACTIVATIONS: dict[Activation, type[nn.Module]] = {"relu": nn.ReLU, "tanh": nn.Tanh}
+
+_MASKED_LOGIT = -1e8  # finite, so that a masked action adds 0 to the entropy instead of NaN
+
+
+class ChosenFeatures(BaseFeaturesExtractor):
+    """Shows a network only some columns of the observation."""
+
+    def __init__(self, observation_space: gym.Space[Any], columns: list[int]) -> None:
+        super().__init__(observation_space, len(columns))
+        self.columns = columns
+
+    def forward(self, observations: Tensor) -> Tensor:
+        return observations[:, self.columns]
+
+
+class LeanMaskablePolicy(MaskableActorCriticPolicy):
+    """The stock policy for a Discrete space, with one softmax where that one builds and validates
+    three distributions. They cost a sixth of the learner's time.
+    """
+
+    def forward(
+        self, obs: Tensor, deterministic: bool = False, action_masks: Any = None
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        values, log_probs = self._values_and_log_probs(obs, action_masks)
+        if deterministic:
+            actions = log_probs.argmax(dim=1)
+        else:
+            # The Gumbel-max trick, which is quicker than torch.multinomial.
+            actions = (log_probs - (-torch.rand_like(log_probs).log()).log()).argmax(dim=1)
+        return actions, values, log_probs.gather(1, actions[:, None])[:, 0]
+
+    def evaluate_actions(
+        self, obs: Tensor, actions: Tensor, action_masks: Any = None
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        values, log_probs = self._values_and_log_probs(obs, action_masks)
+        entropy = -(log_probs.softmax(dim=1) * log_probs).sum(dim=1)
+        return values, log_probs.gather(1, actions[:, None])[:, 0], entropy
+
+    def _values_and_log_probs(self, obs: Tensor, masks: Any) -> tuple[Tensor, Tensor]:
+        actor, critic = self.mlp_extractor(self.extract_features(obs))
+        logits = self.action_net(actor)
+        if masks is not None:
+            legal = torch.as_tensor(masks, dtype=torch.bool, device=logits.device)
+            logits = logits.where(legal, _MASKED_LOGIT)
+        return self.value_net(critic), logits.log_softmax(dim=1)
+
+
+def export_policy(
+    model: BaseAlgorithm, name: str, observation_names: Sequence[str], action_names: Sequence[str]
+) -> Policy:
+    """A copy of a model's MlpPolicy that plays as it did in training, without torch."""
+    extractor, modules = _actor(model.policy)
+    columns = getattr(extractor, "columns", range(len(observation_names)))
+    linears = [module for module in modules if isinstance(module, nn.Linear)]
+    spec = PolicySpec(
+        name=name,
+        observation_names=tuple(observation_names),
+        action_names=tuple(action_names),
+        inputs=tuple(observation_names[column] for column in columns),
+        hidden_sizes=tuple(linear.out_features for linear in linears[:-1]),
+        activation=_activation(extractor, modules),
+        masked=isinstance(model.policy, MaskableActorCriticPolicy),
+        sampled=not isinstance(model.policy, DQNPolicy),
+    )
+    return Policy(spec, [_layer(linear) for linear in linears])
+
+
+def _actor(policy: Any) -> tuple[nn.Module, list[nn.Module]]:
+    """The features extractor, and the modules that lead from it to a score for each action."""
+    if isinstance(policy, DQNPolicy):
+        return policy.q_net.features_extractor, list(policy.q_net.q_net.children())
+    if not hasattr(policy, "mlp_extractor") or hasattr(policy, "lstm_actor"):
+        raise _unsupported(policy)
+    return policy.pi_features_extractor, [*policy.mlp_extractor.policy_net, policy.action_net]
+
+
+def _activation(extractor: nn.Module, modules: list[nn.Module]) -> Activation:
+    if type(extractor) not in (FlattenExtractor, ChosenFeatures):
+        raise _unsupported(extractor)
+    for name, kind in ACTIVATIONS.items():
+        if all(isinstance(module, nn.Linear | kind) for module in modules):
+            return name
+    raise _unsupported(modules[1])
+
+
+def _layer(linear: nn.Linear) -> Layer:
+    return Layer(linear.weight.numpy(force=True).T.copy(), linear.bias.numpy(force=True).copy())
+
+
+def _unsupported(part: object) -> ValueError:
+    return ValueError(
+        f"only an MlpPolicy with ReLU or Tanh can be converted, not one with {type(part).__name__}"
+        "; pass a function from observations and masks to actions instead"
+    )

@@ -1,0 +1,134 @@
+"""A training run: its model, and the folder that lets it be played and continued."""
+
+import shlex
+import sys
+import time
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from stable_baselines3.common.vec_env import VecMonitor
+
+from rts_agents.learned import save_policy
+from rts_agents.learned.files import read_arrays, read_json, write_arrays, write_json
+from rts_baselines.training.config import Budget, RunConfig, RunRecord
+from rts_baselines.training.episodes import (
+    Episode,
+    append_episodes,
+    draw_learning_curve,
+    read_episodes,
+)
+from rts_baselines.training.models import build_model, model_state, restore_model_state
+from rts_baselines.training.networks import export_policy
+from rts_baselines.vec_env import make_vec_env
+from rts_gym.files import FilePath, validated
+
+CONFIG_FILE = "config.json"
+CHECKPOINT_FILE = "checkpoint.npz"
+EPISODES_FILE = "episodes.csv"
+CURVE_FILE = "learning-curve.png"
+
+_PACKAGES = ["rts-gym", "gymnasium", "numba", "numpy", "sb3-contrib", "stable-baselines3", "torch"]
+
+
+class Run:
+    """Make one with `Run.start` or `Run.resume`, then pass it to `learn`."""
+
+    def __init__(self, config: RunConfig, folder: Path) -> None:
+        self.config = config
+        self.folder = folder
+        self.envs = make_vec_env(config.env_id, config.settings.n_envs, **config.env_keywords)
+        self.model = build_model(config, VecMonitor(self.envs))
+        self.seconds = 0.0  # spent learning, over all sittings
+        self.episodes: list[Episode] = []
+        self._episodes_saved = 0
+
+    @classmethod
+    def start(cls, config: RunConfig, folder: FilePath | None = None) -> "Run":
+        """A new run in a new or empty folder, by default under runs/."""
+        name = f"{time.strftime('%Y%m%d-%H%M%S')}-{config.algorithm}-seed{config.seed}"
+        # Built before its folder, so that a bad option leaves nothing behind.
+        run = cls(config, Path("runs", name) if folder is None else Path(folder))
+        _claim(run.folder)
+        run._write_record(earlier_commands=[])
+        run.save()
+        return run
+
+    @classmethod
+    def resume(cls, folder: FilePath, more: Budget | None = None) -> "Run":
+        """A run at its last checkpoint, with the rest of its budget or else with `more`."""
+        path = Path(folder, CONFIG_FILE)
+        if not path.is_file():
+            raise ValueError(f"{folder} holds no {CONFIG_FILE}; give the folder of a training run")
+        record = validated(RunRecord, read_json(path), path)
+        run = cls(record.config, Path(folder))
+        if run._env_attribute("rules").digest != record.rules_digest:
+            raise ValueError(f"the rules have changed since {folder} was trained; start a new run")
+        run._restore()
+        if more:
+            budget = more.after(run.steps, run.seconds)
+            run.config = run.config.model_copy(update={"budget": budget})
+        run._write_record(record.commands)
+        return run
+
+    @property
+    def steps(self) -> int:
+        return self.model.num_timesteps
+
+    @property
+    def share_left(self) -> float:
+        return max(0.0, 1 - self.config.budget.share_spent(self.steps, self.seconds))
+
+    @property
+    def first_env_seed(self) -> int:
+        """Env i is seeded with this plus i, so runs seeded 0 and 1 must lie far apart.
+
+        Adding the steps so far, which grow by the number of envs, gives a resumed run new games.
+        """
+        return (self.config.seed << 40) + self.steps
+
+    def save(self) -> None:
+        """Write the checkpoint, the policy, the new episodes and the learning curve."""
+        spent = {"steps": np.array(self.steps), "seconds": np.array(self.seconds)}
+        write_arrays(self.folder / CHECKPOINT_FILE, model_state(self.model) | spent)
+        name = self.config.algorithm + "".join(f"+{name}" for name in self.config.observe or [])
+        layout = self._env_attribute("observation_names"), self._env_attribute("action_names")
+        save_policy(export_policy(self.model, name, *layout), self.folder)
+        unsaved, self._episodes_saved = self.episodes[self._episodes_saved :], len(self.episodes)
+        append_episodes(self.folder / EPISODES_FILE, unsaved)
+        title = (
+            f"{name} on {self.config.env_id}, seed {self.config.seed}: {self.seconds / 60:.1f} min"
+        )
+        draw_learning_curve(self.episodes, title, self.folder / CURVE_FILE)
+
+    def _restore(self) -> None:
+        path = self.folder / CHECKPOINT_FILE
+        arrays = read_arrays(path)
+        try:
+            restore_model_state(self.model, arrays)
+            self.model.num_timesteps, self.seconds = int(arrays["steps"]), float(arrays["seconds"])
+        except (KeyError, RuntimeError, TypeError) as error:
+            raise ValueError(f"{path} does not fit the run's {CONFIG_FILE}: {error}") from None
+        self.episodes = read_episodes(self.folder / EPISODES_FILE)
+        self._episodes_saved = len(self.episodes)
+
+    def _write_record(self, earlier_commands: list[str]) -> None:
+        record = RunRecord(
+            commands=[*earlier_commands, shlex.join(sys.orig_argv)],
+            packages={package: version(package) for package in _PACKAGES},
+            rules_digest=self._env_attribute("rules").digest,
+            config=self.config,
+        )
+        write_json(self.folder / CONFIG_FILE, record.model_dump(mode="json"))
+
+    def _env_attribute(self, name: str) -> Any:
+        return self.envs.get_attr(name, 0)[0]
+
+
+def _claim(folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    if any(folder.iterdir()):
+        raise ValueError(f"{folder} is not empty; continue it with --resume, or give another --out")
+    # Exclusive, in case two runs start at the same moment.
+    (folder / CONFIG_FILE).touch(exist_ok=False)

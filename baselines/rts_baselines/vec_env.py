@@ -1,0 +1,160 @@
+"""Gymnasium's vector envs as Stable-Baselines3's."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import gymnasium as gym
+import numpy as np
+from gymnasium.vector import AutoresetMode, VectorEnv, VectorWrapper
+from gymnasium.vector.utils import iterate
+from numpy.typing import NDArray
+from stable_baselines3.common.vec_env import VecEnv
+from stable_baselines3.common.vec_env.base_vec_env import (
+    VecEnvIndices,
+    VecEnvObs,
+    VecEnvStepReturn,
+)
+
+import rts_gym  # noqa: F401 (registers the environments)
+
+Info = dict[str, Any]
+
+
+def make_vec_env(env_id: str, n_envs: int, seed: int | None = None, **kwargs: Any) -> "SB3VecEnv":
+    """A native batch of `n_envs` games for Stable-Baselines3. Keywords go to `gym.make_vec`."""
+    envs = SB3VecEnv(gym.make_vec(env_id, n_envs, autoreset_mode=AutoresetMode.SAME_STEP, **kwargs))
+    if seed is not None:
+        envs.seed(seed)
+    return envs
+
+
+class SB3VecEnv(VecEnv):
+    """Any Gymnasium vector env, in any autoreset mode, behaving as a DummyVecEnv of its envs.
+
+    Masks come from `info["action_mask"]`, so they follow wrappers that change the actions.
+    Attributes and methods belong to the whole batch: a method is called once, not once per env.
+    """
+
+    def __init__(self, envs: VectorEnv[Any, Any, Any]) -> None:
+        self.envs = envs
+        self._resets_itself = envs.metadata.get("autoreset_mode") == AutoresetMode.SAME_STEP
+        self._masks: list[Any] = [None] * envs.num_envs
+        super().__init__(envs.num_envs, envs.single_observation_space, envs.single_action_space)
+
+    def reset(self) -> VecEnvObs:
+        if any(options != self._options[0] for options in self._options):
+            raise ValueError("a batch takes the same reset options for all of its envs")
+        seeds: Any = None if self._seeds[0] is None else self._seeds
+        observations, infos = self.envs.reset(seed=seeds, options=self._options[0] or None)
+        self._reset_seeds()
+        self._reset_options()
+        self.reset_infos = split_infos(infos, self.num_envs)
+        self._masks = [info.get("action_mask") for info in self.reset_infos]
+        return observations
+
+    def step_async(self, actions: NDArray[Any]) -> None:
+        self._actions = actions
+
+    def step_wait(self) -> VecEnvStepReturn:
+        observations, rewards, terminated, truncated, batch_infos = self.envs.step(self._actions)
+        dones = terminated | truncated
+        infos = split_infos(batch_infos, self.num_envs)
+        if dones.any() and not self._resets_itself:
+            observations = self._reset_finished(dones, observations, infos)
+        self._masks = [info.get("action_mask") for info in infos]
+        for index in np.flatnonzero(dones):
+            # SB3 reports the game that ended, where Gymnasium reports the one that begins.
+            begun = self.reset_infos[index] = infos[index]
+            infos[index] = begun.pop("final_info", {})
+            infos[index]["terminal_observation"] = begun.pop("final_obs")
+        for info, cut_short in zip(infos, (truncated & ~terminated).tolist(), strict=True):
+            info["TimeLimit.truncated"] = cut_short
+        return observations, rewards.astype(np.float32), dones, infos
+
+    def _reset_finished(
+        self, dones: NDArray[np.bool_], observations: Any, infos: list[Info]
+    ) -> Any:
+        """Do what SAME_STEP would have done: changes `infos`, and returns the new observations."""
+        last_observations = list(iterate(self.envs.observation_space, observations))
+        observations, batch_infos = self.envs.reset(options={"reset_mask": dones.copy()})
+        begun = split_infos(batch_infos, self.num_envs)
+        for index in np.flatnonzero(dones):
+            ended = {"final_obs": last_observations[index], "final_info": infos[index]}
+            infos[index] = begun[index] | ended
+        return observations
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """The legal actions: a row per env."""
+        if self._masks[0] is None:
+            raise ValueError('no masks: call reset(), on envs that give info["action_mask"]')
+        return np.array(self._masks)
+
+    def env_method(
+        self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any
+    ) -> list[Any]:
+        if method_name == "action_masks":
+            masks = self.action_masks()
+            return [masks[index] for index in self._get_indices(indices)]
+        self._require_whole_batch(method_name, indices)
+        return [getattr(self._owner(method_name), method_name)(*args, **kwargs)] * self.num_envs
+
+    def set_tasks(self, *args: Any, **kwargs: Any) -> None:
+        """Set the opponents and maps that new games are drawn from, as on the env itself."""
+        self.env_method("set_tasks", *args, **kwargs)
+
+    def has_attr(self, attr_name: str) -> bool:
+        has_masks = attr_name == "action_masks" and self._masks[0] is not None
+        return has_masks or super().has_attr(attr_name)
+
+    def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
+        return [getattr(self._owner(attr_name), attr_name) for _ in self._get_indices(indices)]
+
+    def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
+        self._require_whole_batch(attr_name, indices)
+        setattr(self._owner(attr_name), attr_name, value)
+
+    def env_is_wrapped(self, wrapper_class: type, indices: VecEnvIndices = None) -> list[bool]:
+        wrapped = any(isinstance(layer, wrapper_class) for layer in self._layers())
+        return [wrapped for _ in self._get_indices(indices)]
+
+    def get_images(self) -> Sequence[NDArray[Any] | None]:
+        images: Any = self.envs.render()
+        return images
+
+    def close(self) -> None:
+        self.envs.close()
+
+    def _layers(self) -> list[VectorEnv[Any, Any, Any]]:
+        """The wrappers from the outside in, then the env."""
+        layers = [self.envs]
+        while isinstance(layer := layers[-1], VectorWrapper):
+            layers.append(layer.env)
+        return layers
+
+    def _owner(self, name: str) -> VectorEnv[Any, Any, Any]:
+        """The outermost layer that has an attribute: vector wrappers do not forward them."""
+        return next((layer for layer in self._layers() if hasattr(layer, name)), self.envs)
+
+    def _require_whole_batch(self, name: str, indices: VecEnvIndices) -> None:
+        if sorted(self._get_indices(indices)) != list(range(self.num_envs)):
+            raise ValueError(f"{name} applies to the whole batch, so leave out `indices`")
+
+
+def split_infos(batch: Info, num_envs: int) -> list[Info]:
+    """A dict of arrays as a dict per env.
+
+    Gymnasium's DictInfoToList does the same through NumPy scalars, which is several times slower.
+    """
+    infos: list[Info] = [{} for _ in range(num_envs)]
+    for key, column in batch.items():
+        if key.startswith("_"):
+            continue
+        if isinstance(column, dict):
+            values = split_infos(column, num_envs)
+        else:
+            values = column.tolist() if np.ndim(column) == 1 else list(column)
+        presence = batch[f"_{key}"].tolist() if f"_{key}" in batch else [True] * num_envs
+        for info, value, present in zip(infos, values, presence, strict=True):
+            if present:
+                info[key] = value
+    return infos

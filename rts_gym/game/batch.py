@@ -1,7 +1,9 @@
 """Many games of two seats, and the agents that play in them: the core of envs and matches."""
 
 import math
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
 
 from rts_gym.compiled import new_records
 from rts_gym.game.agents import ABSENT, DECISION_TICKS, Agent, Controller
@@ -13,6 +15,9 @@ from rts_gym.rules import Rules
 from rts_gym.rules.tables import TICKS_PER_SECOND
 
 Outcome = Literal["win", "loss", "draw"]
+# Numba knows the first dtype object that it met at once. An equal one it compares field by field
+# on every call, which takes twenty times as long as the call.
+_GAME_DTYPE = new_records(Game, 0).dtype
 
 
 class Side(NamedTuple):
@@ -30,10 +35,16 @@ class Ending(NamedTuple):
 class Batch:
     def __init__(self, count: int, rules: Rules) -> None:
         self.rules = rules
-        self.games = new_records(Game, count)
+        self.games: Any = np.zeros(count, _GAME_DTYPE)
         self.games["over"] = True  # until started
         self._controllers: dict[tuple[int, Agent], Controller] = {}
         self._slice_ticks = DECISION_TICKS
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self.games = self.games.view(_GAME_DTYPE)  # unpickling has made a new dtype
+        for controller in self._controllers.values():
+            controller.games = self.games
 
     def start(self, index: int, game_map: GameMap, seed: int, sides: tuple[Side, Side]) -> None:
         terms = [side.terms for side in sorted(sides, key=lambda side: side.seat)]

@@ -1,14 +1,18 @@
-"""The commands and skills as Python calls them. Each takes a game and a seat by number."""
+"""The commands and skills as Python calls them. Each takes a game and a seat by number.
+
+Enums arrive as plain integers, which Numba takes from Python several times faster.
+"""
 
 from collections.abc import Sequence
 
 from rts_gym.compiled import entry, kernel
 from rts_gym.game.commands import Refusal, command
 from rts_gym.game.lookup import SLOT_MASK, is_alive, unit_of
+from rts_gym.game.skills.forces import forces_near
 from rts_gym.game.skills.making import available_kinds, make, refusal_to_make
 from rts_gym.game.skills.scouting import send_scout
 from rts_gym.game.skills.squads import order_squad
-from rts_gym.game.state import NO_SQUAD, NOBODY, SLOTS, Game, Order, Player, Stance
+from rts_gym.game.state import NO_SQUAD, NOBODY, SLOTS, Game, Order, Player
 from rts_gym.rules.tables import Role
 
 
@@ -32,7 +36,7 @@ def call_command(
     index: int,
     seat: int,
     unit_id: int,
-    order: Order,
+    order: int,
     tile: int,
     subject: int,
 ) -> Refusal:
@@ -45,7 +49,7 @@ def call_command(
     elif order != Order.BUILD and order != Order.PRODUCE and not _is_own(game, seat, subject):
         subject = NOBODY
     unit = unit_of(game, unit_id)
-    refusal = command(game, unit, order, tile or unit.tile, subject)
+    refusal = command(game, unit, order, tile or unit.tile, subject)  # type: ignore[arg-type]
     if refusal == Refusal.NONE:
         unit.squad = NO_SQUAD
     return refusal
@@ -69,9 +73,9 @@ def call_send_scout(games: Sequence[Game], index: int, seat: int) -> Refusal:
 
 @entry
 def call_order_squad(
-    games: Sequence[Game], index: int, seat: int, squad: int, stance: Stance, place: int
+    games: Sequence[Game], index: int, seat: int, squad: int, stance: int, place: int
 ) -> None:
-    order_squad(games[index], games[index].players[seat], squad, stance, place)
+    order_squad(games[index], games[index].players[seat], squad, stance, place)  # type: ignore[arg-type]
 
 
 @entry
@@ -83,3 +87,10 @@ def call_assign(games: Sequence[Game], index: int, seat: int, unit_id: int, squa
         return Refusal.UNABLE
     unit_of(game, unit_id).squad = squad
     return Refusal.NONE
+
+
+@entry
+def call_forces_near(
+    games: Sequence[Game], index: int, seat: int, tile: int, distance: int
+) -> tuple[float, float]:
+    return forces_near(games[index], games[index].players[seat], tile, distance)

@@ -18,6 +18,7 @@ class Entry(NamedTuple):
 
 
 _SCRIPTS = "rts_agents.scripted.builtin"
+_MANAGERS = "rts_agents.manager.builtin"
 _AGENTS = {
     "passive": Entry(f"{_SCRIPTS}:passive", "Mines with its one peasant, and nothing else."),
     "random": Entry("rts_agents.random_agent:RandomAgent", "Takes random legal macro actions."),
@@ -27,6 +28,9 @@ _AGENTS = {
         f"{_SCRIPTS}:knights_rush_2004", "Ten footmen, then growing waves of knights at tier three."
     ),
     "land-attack": Entry(f"{_SCRIPTS}:land_attack", "Small mixed waves while it climbs the tiers."),
+    "manager-2008": Entry(f"{_MANAGERS}:manager_2008", "McCoy and Mateas's agent; sees all."),
+    "manager": Entry(f"{_MANAGERS}:manager", "The expert: five better managers, under fog."),
+    "manager-macro": Entry(f"{_MANAGERS}:manager_macro", "The expert with a learner's actions."),
 }
 
 

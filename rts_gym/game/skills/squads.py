@@ -5,7 +5,7 @@ from rts_gym.game.board import has_bit
 from rts_gym.game.commands import command
 from rts_gym.game.grid import NOWHERE, centre_of, near, squared_gap, tile_at, x_of, y_of
 from rts_gym.game.lookup import as_seen_by, enemy_of, is_alive, unit_of
-from rts_gym.game.skills.formation import is_brawler, is_too_far_ahead, median_progress, rear_rank
+from rts_gym.game.skills.formation import is_brawler, is_too_far_ahead, median_progress, next_place, rear_rank
 from rts_gym.game.skills.scouting import unswept_tile
 from rts_gym.game.state import NO_SQUAD, NOBODY, SQUADS, Game, Order, Player, Squad, Stance, Unit
 from rts_gym.game.vision import is_current
@@ -132,16 +132,21 @@ def _advance(game: Game, player: Player, unit: Unit, goal: int, median: int) -> 
 def _steer(game: Game, player: Player, number: int) -> None:
     squad = player.squads[number]
     alarm = _alarm(game, player) if squad.stance == Stance.DEFEND else NOWHERE
-    goal = rear = alarm or squad.post
+    goal = alarm or squad.post
     if squad.stance == Stance.ATTACK:
-        goal = rear = squad.goal = _attack_goal(game, player, squad)
-    elif squad.drilled and alarm == NOWHERE and goal != NOWHERE:
-        rear = rear_rank(player, goal)
+        goal = squad.goal = _attack_goal(game, player, squad)
+    rear = rear_rank(player, squad.post) if squad.drilled and squad.post != NOWHERE else squad.post
     median = median_progress(game, player, number) if squad.drilled else 0
+    is_at_post = goal == squad.post and goal != NOWHERE and squad.stance != Stance.ATTACK
+    front_places = rear_places = 0
     for unit in player.units[: player.slots]:
         if unit.role != Role.SOLDIER or unit.squad != number:
             continue
-        own_goal = goal if is_brawler(player, unit) else rear
+        own_goal = goal
+        if is_at_post and is_brawler(player, unit):
+            own_goal, front_places = next_place(game, player, goal, front_places)
+        elif is_at_post:
+            own_goal, rear_places = next_place(game, player, rear, rear_places)
         if squad.stance == Stance.RETREAT and not near(unit.tile, goal, POST_TILES):
             _send(game, unit, Order.MOVE, own_goal)
         elif unit.foe != NOBODY:

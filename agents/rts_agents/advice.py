@@ -1,0 +1,51 @@
+"""Experts that speak in macro actions, and the agent that does whatever one says."""
+
+import copy
+from abc import ABC, abstractmethod
+from typing import Any
+
+import numpy as np
+
+from rts_agents.macro_controller import MacroController
+from rts_gym.compiled import Vector
+from rts_gym.game.agents import Agent, Controller
+from rts_gym.rules import Rules
+
+
+class Adviser(ABC):
+    """Follows one game from its start; copy it for each."""
+
+    @abstractmethod
+    def advise(
+        self, games: Any, index: int, seat: int, rules: Rules, seed: int, mask: Vector[np.bool_]
+    ) -> int:
+        """A legal action. It changes nothing in the game, and need not be taken."""
+
+
+class AdvisedAgent(Agent):
+    control = "macro"
+
+    def __init__(self, adviser: Adviser, name: str) -> None:
+        self.adviser = adviser
+        self.name = name
+
+    def controller(self, games: Any, rules: Rules) -> Controller:
+        return _AdvisedController(games, rules, self.adviser)
+
+
+class _AdvisedController(MacroController):
+    def __init__(self, games: Any, rules: Rules, adviser: Adviser) -> None:
+        super().__init__(games, rules)
+        self.original = adviser
+        self.advisers: dict[int, tuple[Adviser, int]] = {}
+
+    def start(self, index: int, seat: int, seed: int) -> None:
+        super().start(index, seat, seed)
+        self.advisers[index] = copy.deepcopy(self.original), seed
+
+    def choose(self, due: list[int]) -> list[int]:
+        return [self._advice(index) for index in due]
+
+    def _advice(self, index: int) -> int:
+        (adviser, seed), seat = self.advisers[index], int(self.seats[index])
+        return adviser.advise(self.games, index, seat, self.rules, seed, self.masks[index])

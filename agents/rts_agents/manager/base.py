@@ -1,0 +1,43 @@
+"""What the five managers share."""
+
+from rts_agents.manager.catalogue import Item, catalogue
+from rts_agents.manager.messages import Intel, Request
+from rts_agents.planner import Manager
+from rts_gym.game.player_view import PlayerView
+
+# The order in a cycle: learn, decide, and then act, the army first.
+RECON, STRATEGY, TACTICS, PRODUCTION, INCOME = 50, 40, 30, 20, 10
+
+
+class GameManager(Manager[PlayerView]):
+    @property
+    def intel(self) -> Intel:
+        return self.memory.all(Intel)[0]
+
+    @property
+    def items(self) -> dict[str, Item]:
+        return catalogue(self.view.rules)
+
+    def is_informed(self) -> bool:
+        return self.memory.has(Intel)
+
+    def has(self, name: str, count: int = 1) -> bool:
+        return self.intel.own[name] >= count
+
+    def has_reached(self, tick: int) -> bool:
+        return self.view.tick >= tick
+
+    def request(self, name: str, total: int, priority: int) -> None:
+        """Ask production for enough to bring the count up to `total`."""
+        if self.intel.total(name) >= total:
+            return
+        for earlier in self.memory.all(Request):
+            if earlier.name == name and earlier.total >= total and earlier.priority >= priority:
+                return
+        self.memory.add(Request(name, total, priority))
+
+    def tell(self, message: object) -> None:
+        """Put a standing message in place of the last of its class."""
+        if self.memory.first(type(message)) != message:
+            self.memory.replace(message)
+            self.note(str(message))

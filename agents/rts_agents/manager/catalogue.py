@@ -1,0 +1,35 @@
+"""What the managers need to know of the rules, worked out once."""
+
+import functools
+from typing import NamedTuple
+
+from rts_gym.rules import Rules
+from rts_gym.rules.schema import Body, BuildingRules, Product, UnitRules, UpgradeRules
+
+
+class Item(NamedTuple):
+    gold: int
+    wood: int
+    needs: tuple[str, ...]  # its prerequisites, with the building that makes it
+    needs_builder: bool
+    is_soldier: bool  # an armed one
+    fighting_worth: int  # gold plus wood for an armed soldier or a tower, and else 0
+
+
+@functools.lru_cache(maxsize=8)
+def catalogue(rules: Rules) -> dict[str, Item]:
+    return {name: _item(product) for name, product in rules.spec.products.items()}
+
+
+def _item(product: Product) -> Item:
+    is_unit = isinstance(product, UnitRules)
+    is_worker = isinstance(product, UnitRules) and product.worker
+    fights = isinstance(product, Body) and product.weapon is not None and not is_worker
+    maker = None
+    if isinstance(product, UnitRules | UpgradeRules):
+        maker = product.made_at
+    elif isinstance(product, BuildingRules):
+        maker = product.upgrades
+    gold, wood = product.cost.gold, product.cost.wood
+    needs = (*product.requires, maker) if maker else tuple(product.requires)
+    return Item(gold, wood, needs, maker is None, fights and is_unit, fights * (gold + wood))

@@ -1,0 +1,77 @@
+"""The managers with a learner's hands: one macro action each decision, and nothing else."""
+
+from typing import Any
+
+import numpy as np
+
+from rts_agents.advice import Adviser
+from rts_agents.manager.team import Team
+from rts_gym.compiled import Vector
+from rts_gym.envs.actions import FIRST_PRODUCT, RATIO_STEP_PERCENT, Action
+from rts_gym.game.commands import Refusal
+from rts_gym.game.knowledge import Place
+from rts_gym.game.player_view import PlayerView
+from rts_gym.game.state import ARMY, NOBODY, Order, Stance
+from rts_gym.rules import Rules
+
+
+class MacroView(PlayerView):
+    """Changes nothing in the game. It notes the first legal wish, and refuses the later ones.
+
+    The managers check the game and not their own words, so they repeat what was not done.
+    """
+
+    def __init__(
+        self, games: Any, index: int, seat: int, rules: Rules, seed: int, mask: Vector[np.bool_]
+    ) -> None:
+        super().__init__(games, index, seat, rules, seed)
+        self._mask = mask
+        self.action = int(Action.WAIT)
+
+    def _wish(self, action: int) -> Refusal:
+        if self.action != Action.WAIT or not self._mask[action]:
+            return Refusal.BUSY
+        self.action = int(action)
+        return Refusal.NONE
+
+    def make(self, name: str, near: Place | None = None) -> Refusal:
+        return self._wish(FIRST_PRODUCT + self.rules.kind(name))
+
+    def scout(self) -> Refusal:
+        return self._wish(Action.SCOUT)
+
+    def set_gold_percent(self, percent: int) -> None:
+        if 2 * abs(percent - self.gold_percent) > RATIO_STEP_PERCENT:
+            self._wish(Action.MORE_GOLD if percent > self.gold_percent else Action.MORE_WOOD)
+
+    def _order_squad(self, squad: int, stance: Stance, place: Place | None) -> None:
+        if squad == ARMY and stance != Stance.FREE:
+            self._wish(Action[stance.name])
+
+    # A learner has no say in the rest.
+
+    def set_habits(self, *, harvest: bool = True, repair: bool = True, guard: bool = True) -> None:
+        pass
+
+    def set_drilled(self, drilled: bool, squad: int = ARMY) -> None:
+        pass
+
+    def assign(self, unit: int, squad: int = ARMY) -> Refusal:
+        return Refusal.UNABLE
+
+    def command(
+        self, unit: int, order: Order, place: Place | None = None, subject: int | str = NOBODY
+    ) -> Refusal:
+        return Refusal.UNABLE
+
+
+class TeamAdviser(Adviser):
+    def __init__(self, team: Team) -> None:
+        self.team = team
+
+    def advise(
+        self, games: Any, index: int, seat: int, rules: Rules, seed: int, mask: Vector[np.bool_]
+    ) -> int:
+        view = MacroView(games, index, seat, rules, seed, mask)
+        self.team.act(view)
+        return view.action

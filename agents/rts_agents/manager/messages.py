@@ -1,0 +1,72 @@
+"""The elements of working memory, through which the managers talk."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Literal
+
+from rts_gym.game.knowledge import Place
+
+
+@dataclass
+class Intel:
+    """From recon to everyone, brought up to date in each cycle. Counts are by name."""
+
+    base_distance: int
+    own: dict[str, int] = field(default_factory=dict)
+    coming: dict[str, int] = field(default_factory=dict)
+    enemy: Counter[str] = field(default_factory=Counter)
+    soldiers: int = 0
+    enemy_soldiers: int = 0
+    army_worth: int = 0  # gold plus wood, of soldiers and towers
+    enemy_army_worth: int = 0
+
+    @property
+    def tier(self) -> int:
+        return 3 if self.own["castle"] else 2 if self.own["keep"] else 1
+
+    def total(self, name: str) -> int:
+        return self.own[name] + self.coming[name]
+
+
+@dataclass(frozen=True)
+class Request:
+    """To production: make these until the player has or has ordered `total` of them."""
+
+    name: str
+    total: int
+    priority: int
+
+
+@dataclass(frozen=True)
+class Mix:
+    """To production: make these in turn, for ever, with whatever the requests leave."""
+
+    names: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Ratio:
+    """From strategy to income."""
+
+    gold_percent: int
+
+
+@dataclass(frozen=True)
+class SpareWorkers:
+    """From income to production: workers may be taken from their harvest to build."""
+
+
+@dataclass(frozen=True)
+class ArmyOrder:
+    """From strategy to tactics. Without a place, an attack is on the enemy's base."""
+
+    task: Literal["attack", "defend", "gather", "move", "patrol", "stand_ground"]
+    place: Place | None = None
+
+
+@dataclass(frozen=True)
+class Setback:
+    """From tactics to strategy: the attack was called off."""
+
+    tick: int
+    enemy_worth: float  # of the force that the army met

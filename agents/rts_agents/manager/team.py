@@ -1,0 +1,71 @@
+"""Five managers on one planner make an agent."""
+
+from typing import ClassVar, Literal
+
+from rts_agents.manager.base import GameManager
+from rts_agents.manager.income import Income, ThriftyIncome
+from rts_agents.manager.production import FarSightedProduction, Production
+from rts_agents.manager.recon import Recon, ScoutingRecon
+from rts_agents.manager.strategy import PlanningStrategy
+from rts_agents.manager.strategy_2008 import TierStrategy
+from rts_agents.manager.tactics import CarefulTactics, Tactics
+from rts_agents.planner import Planner
+from rts_gym.game.player_view import PlayerView
+
+
+class Team:
+    """The agent `manager`. A keyword replaces a manager with another class, or None drops it."""
+
+    name = "manager"
+    vision: Literal["fog", "all"] = "fog"
+    MANAGERS: ClassVar[dict[str, type[GameManager]]] = {
+        "recon": ScoutingRecon,
+        "strategy": PlanningStrategy,
+        "tactics": CarefulTactics,
+        "production": FarSightedProduction,
+        "income": ThriftyIncome,
+    }
+
+    def __init__(self, **replacements: type[GameManager] | None) -> None:
+        for role, manager in replacements.items():
+            if role not in self.MANAGERS:
+                raise ValueError(f"{role!r} is not one of {', '.join(self.MANAGERS)}")
+            if not (
+                manager is None or (isinstance(manager, type) and issubclass(manager, GameManager))
+            ):
+                raise TypeError(
+                    f"{role} must be None or a subclass of GameManager, not {manager!r}"
+                )
+            self.name += f" without {role}" if manager is None else f" with {manager.__name__}"
+        self.classes = self.MANAGERS | replacements
+        self.planner: Planner[PlayerView] | None = None
+
+    def act(self, view: PlayerView) -> None:
+        if self.planner is None:
+            # Nothing happens unless a manager sees to it.
+            view.set_habits(harvest=False, repair=False, guard=False)
+            view.release()
+            view.set_drilled(False)
+            managers = [manager() for manager in self.classes.values() if manager is not None]
+            self.planner = Planner(managers, seed=view.seed)
+        self.planner.cycle(view)
+
+    def explain(self) -> str:
+        """The active tree, and each manager's latest decisions."""
+        if self.planner is None:
+            return "The game has not begun."
+        return f"{self.planner.tree()}\n\n{self.planner.decisions()}"
+
+
+class Team2008(Team):
+    """The agent `manager-2008`."""
+
+    name = "manager-2008"
+    vision = "all"
+    MANAGERS = {
+        "recon": Recon,
+        "strategy": TierStrategy,
+        "tactics": Tactics,
+        "production": Production,
+        "income": Income,
+    }

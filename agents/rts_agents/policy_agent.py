@@ -30,6 +30,8 @@ class PolicyAgent(Agent):
         observation_names: Sequence[str] | None = None,
         action_names: Sequence[str] | None = None,
     ) -> None:
+        if not callable(policy):
+            raise TypeError(f"a policy is a function of observations and masks, not {policy!r}")
         self.policy = policy
         self.name = name
         self.observation_names = observation_names

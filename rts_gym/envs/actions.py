@@ -109,7 +109,10 @@ def take_actions(games: Sequence[Game], seats: Vector[np.int64], actions: Vector
 
 def checked_actions(actions: object, shape: tuple[int, ...], count: int) -> Vector[np.int64]:
     """Actions as a flat array that is safe for `take_actions`, or a ValueError."""
-    array = np.asarray(actions)
+    try:
+        array = np.asarray(actions)
+    except ValueError as error:  # such as the pair that Stable-Baselines3's `predict` returns
+        raise ValueError(f"actions must be integers of shape {shape}, not {actions!r}") from error
     if array.shape != shape or array.dtype.kind not in "iu":
         raise ValueError(
             f"actions must be integers of shape {shape}, not {array.dtype} of shape {array.shape}"

@@ -4,12 +4,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from gymnasium import spaces
+from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
 from rts_gym.compiled import Matrix, Vector
 from rts_gym.envs.actions import action_names, take_actions
 from rts_gym.envs.observations import observation_names, observe
-from rts_gym.envs.rewards import Fact, Term, score
+from rts_gym.envs.rewards import TERM_NAMES, Fact, Term, score
 from rts_gym.envs.tasks import Curriculum, Episode
 from rts_gym.game.agents import DECISION_TICKS
 from rts_gym.game.batch import Batch, Side
@@ -23,6 +24,8 @@ METADATA: dict[str, Any] = {
 }
 REFUSAL_NAMES = tuple("" if not refusal else refusal.name.lower() for refusal in Refusal)
 
+Info = dict[str, Any]
+
 
 class Report(NamedTuple):
     """A row for each game. The core overwrites it, so the envs hand out copies."""
@@ -31,6 +34,7 @@ class Report(NamedTuple):
     masks: Matrix[np.bool_]
     terms: Matrix[np.float64]
     facts: Matrix[np.int64]
+    rewards: Vector[np.float64]
 
 
 class Layout:
@@ -44,6 +48,16 @@ class Layout:
         self.rules = self._curriculum.rules
         self.action_names = action_names(self.rules)
         self.observation_names = observation_names(self.rules)
+        # False during a step or reset too: one that an error cuts short leaves no game to go on.
+        self._is_ready = False
+
+    def _require_game(self) -> None:
+        if not self._is_ready:
+            raise ResetNeeded("no game is in progress: call reset()")
+
+    def _refuse_options(self, options: Info | None, known: tuple[str, ...] = ()) -> None:
+        if unknown := [key for key in options or {} if key not in known]:
+            raise ValueError(f"unknown reset options {unknown}: choose games with set_tasks()")
 
     def _spaces(self) -> tuple[spaces.Space[Any], spaces.Space[Any]]:
         observations = spaces.Box(0.0, 1.0, (len(self.observation_names),), np.float32)
@@ -69,6 +83,7 @@ class Core:
             np.zeros((count, len(action_names(curriculum.rules))), np.bool_),
             np.zeros((count, len(Term))),
             np.zeros((count, len(Fact)), np.int64),
+            np.zeros(count),
         )
         self._potentials = np.zeros((count, len(Term)))
         self._shaping = curriculum.options.shaping
@@ -84,7 +99,7 @@ class Core:
         row = slice(index, index + 1)
         report = Report._make(array[row] for array in self.report)
         self._fill(self.batch.games[row], self.seats[row], self._potentials[row], report)
-        report.terms[:] = 0
+        report.terms[:] = report.rewards[:] = 0
 
     def step(self, actions: Vector[np.int64]) -> int:
         """A game that is over stays as it is. Returns how many are over."""
@@ -95,9 +110,23 @@ class Core:
 
     def _fill(self, games: Any, seats: Any, potentials: Any, report: Report) -> None:
         observe(games, seats, report.observations, report.masks)
-        score(games, seats, self._shaping, potentials, report.terms, report.facts)
+        score(games, seats, self._shaping, potentials, report.terms, report.facts, report.rewards)
 
-    def last_info(self, index: int) -> dict[str, Any]:
+    def observation(self, index: int) -> NDArray[np.float32]:
+        return self.report.observations[index].copy()
+
+    def info(self, index: int) -> Info:
+        tick, refusal, illegal_actions = self.report.facts[index].tolist()
+        return {
+            "action_mask": self.report.masks[index].copy(),
+            "tick": tick,
+            "refusal": REFUSAL_NAMES[refusal],
+            "illegal_actions": illegal_actions,
+            "reward_terms": dict(zip(TERM_NAMES, self.report.terms[index].tolist(), strict=True)),
+        }
+
+    def last_info(self, index: int) -> Info:
+        """What `info` gains when the game is over."""
         episode = self.episodes[index]
         return self.batch.ending(index, episode.seat)._asdict() | {
             "map": episode.map.name,

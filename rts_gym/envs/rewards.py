@@ -65,14 +65,17 @@ def score(
     potentials: Matrix[np.float64],
     terms: Matrix[np.float64],
     facts: Matrix[np.int64],
+    rewards: Vector[np.float64],
 ) -> None:
-    """Bring `potentials` up to date, and put their changes in `terms`."""
+    """Bring `potentials` up to date, put their changes in `terms`, and sum those."""
     for index in range(len(games)):
         player = games[index].players[seats[index]]
         _measure(games[index], player, terms[index])
+        rewards[index] = 0.0
         for term in range(len(WEIGHTS)):
             now = terms[index, term] * (1.0 if term == Term.OUTCOME else shaping)
             terms[index, term], potentials[index, term] = now - potentials[index, term], now
+            rewards[index] += terms[index, term]
         facts[index, Fact.TICK] = games[index].tick
         facts[index, Fact.REFUSAL] = player.tally.refusal
         facts[index, Fact.ILLEGAL_ACTIONS] = player.tally.illegal_actions

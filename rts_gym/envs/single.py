@@ -8,8 +8,7 @@ from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
 from rts_gym.envs.actions import checked_actions
-from rts_gym.envs.core import METADATA, REFUSAL_NAMES, Core, Layout
-from rts_gym.envs.rewards import TERM_NAMES
+from rts_gym.envs.core import METADATA, Core, Info, Layout
 
 Observation = NDArray[np.float32]
 
@@ -23,39 +22,32 @@ class FullEnv(Layout, gym.Env[Observation, Any]):
         Layout.__init__(self, render_mode, options)
         self.observation_space, self.action_space = self._spaces()
         self.core = Core(1, self._curriculum)
-        self._is_playing = False
+        self._is_over = False
 
     def reset(
-        self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[Observation, dict[str, Any]]:
+        self, *, seed: int | None = None, options: Info | None = None
+    ) -> tuple[Observation, Info]:
+        self._refuse_options(options)
         super().reset(seed=seed)
+        self._is_ready = False
         self.core.reset(0, self.np_random)
-        self._is_playing = True
-        return self.core.report.observations[0].copy(), self._info()
+        self._is_ready, self._is_over = True, False
+        return self.core.observation(0), self.core.info(0)
 
-    def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
-        if not self._is_playing:
-            raise ResetNeeded("no game is in progress: call reset()")
-        is_over = self.core.step(checked_actions(action, (), len(self.action_names))) == 1
-        info = self._info()
-        if is_over:
-            self._is_playing = False
-            info |= self.core.last_info(0)
-        reward = sum(info["reward_terms"].values())
-        return self.core.report.observations[0].copy(), reward, is_over, False, info
+    def step(self, action: Any) -> tuple[Observation, float, bool, bool, Info]:
+        self._require_game()
+        if self._is_over:
+            raise ResetNeeded("the game is over: call reset()")
+        core, actions = self.core, checked_actions(action, (), len(self.action_names))
+        self._is_ready = False
+        self._is_over = core.step(actions) == 1
+        self._is_ready = True
+        info = core.info(0) | core.last_info(0) if self._is_over else core.info(0)
+        return core.observation(0), core.report.rewards.item(), self._is_over, False, info
 
     def action_masks(self) -> NDArray[np.bool_]:
+        self._require_game()
         return self.core.report.masks[0].copy()
 
     def render(self) -> Any:
         return self.core.picture(0) if self.render_mode else None
-
-    def _info(self) -> dict[str, Any]:
-        tick, refusal, illegal_actions = self.core.report.facts.tolist()[0]
-        return {
-            "action_mask": self.action_masks(),
-            "tick": tick,
-            "refusal": REFUSAL_NAMES[refusal],
-            "illegal_actions": illegal_actions,
-            "reward_terms": dict(zip(TERM_NAMES, self.core.report.terms.tolist()[0], strict=True)),
-        }

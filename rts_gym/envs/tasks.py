@@ -1,6 +1,7 @@
 """The options of RTS-Full-v0, and the draw of each episode's opponent, map, seed and seat."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from rts_gym.game.batch import Batch
 from rts_gym.game.maps import MapSource, open_map
 from rts_gym.game.registry import load_agent
 from rts_gym.game.splits import GAMES_PER_SPLIT, Split, game_seed
-from rts_gym.rules import load_rules
+from rts_gym.rules import Rules, load_rules
 
 Choices = Annotated[
     list[Any],
@@ -33,7 +34,7 @@ class Options(Task):
     fog: bool = True
     split: Split = "train"
     shaping: float = pydantic.Field(default=1.0, ge=0.0, le=1.0)
-    rules: Any = None
+    rules: Path | pydantic.InstanceOf[Rules] | None = None
 
 
 class Episode(NamedTuple):

@@ -48,7 +48,8 @@ def scene_of(game: Any, seat: int | None) -> Scene:
         terrain, gold = player.chart, player.known_gold
         light = _bits(player.explored) + _bits(player.visible)
         figures = _sighted_figures(game, player) + _own_figures(player)
-    tiles = tile_at(*np.meshgrid(np.arange(game.width), np.arange(game.height)))
+    places: Any = np.meshgrid(np.arange(game.width), np.arange(game.height))
+    tiles = tile_at(*places)
     mines = [(int(game.mines[n].tile), bool(gold[n] > 0)) for n in range(game.mine_count)]
     return Scene(terrain[tiles], light[tiles], mines, figures, _shots_in(light, game), players)
 
@@ -67,7 +68,9 @@ def _sighted_figures(game: Any, player: Any) -> list[Figure]:
     return [
         Figure(
             1 - int(player.seat),
-            *map(int, (sighting.kind, sighting.tile, sighting.hp)),
+            int(sighting.kind),
+            int(sighting.tile),
+            int(sighting.hp),
             is_memory=not is_current(game, sighting),
         )
         for sighting in player.sightings[: player.sighting_count]

@@ -1,0 +1,167 @@
+"""The native vector env, against Gymnasium's SyncVectorEnv of single envs."""
+
+import copy
+
+import gymnasium as gym
+import numpy as np
+import pytest
+from envs.playing import (
+    ACTIONS,
+    ENV_ID,
+    SHORT_RULES,
+    SHORT_STEPS,
+    Forgetful,
+    assert_same,
+    erratic,
+)
+from gymnasium.error import ResetNeeded
+from gymnasium.vector import AutoresetMode
+
+from rts_agents import PolicyAgent
+from rts_gym.envs.vector import FullVectorEnv
+
+OPPONENTS = ["soldiers-rush", "random", Forgetful, PolicyAgent(erratic)]
+
+
+def make_vec(count, **options):
+    return gym.make_vec(ENV_ID, count, **{"map": "small", "rules": SHORT_RULES} | options)
+
+
+class Twins:
+    """Gives a native and a synchronous env the same calls, and demands the same answers."""
+
+    def __init__(self, count, mode, threads, **options):
+        self.mode = mode
+        self.native = make_vec(count, autoreset_mode=mode, threads=threads, **options)
+        self.sync = make_vec(
+            count, vectorization_mode="sync", vector_kwargs={"autoreset_mode": mode}, **options
+        )
+        self.generator = np.random.default_rng(count)
+        self.endings = []
+
+    def call(self, method, *arguments, **keywords):
+        ours, theirs = (
+            getattr(envs, method)(*arguments, **copy.deepcopy(keywords))
+            for envs in (self.native, self.sync)
+        )
+        assert_same(ours, theirs)
+        assert_same(self.native.action_masks(), np.array(self.sync.call("action_masks")))
+        return ours
+
+    def play(self, steps):
+        """Mostly legal actions, and some that are masked."""
+        for _ in range(steps):
+            masks = self.native.action_masks()
+            actions = (self.generator.random(masks.shape) + 0.8 * masks).argmax(axis=1)
+            _, rewards, terminated, _, _ = self.call("step", actions)
+            self.endings += rewards[terminated].tolist()
+            if self.mode == AutoresetMode.DISABLED and terminated.any():
+                self.call("reset", options={"reset_mask": terminated})
+
+
+@pytest.mark.parametrize("mode", AutoresetMode)
+@pytest.mark.parametrize(("count", "threads"), [(1, None), (2, 5), (5, 1), (7, 3)])
+def test_it_equals_single_envs_through_endings_and_partial_resets(mode, count, threads):
+    twins = Twins(count, mode, threads, opponent=OPPONENTS, map=["small", "coast"])
+    assert isinstance(twins.native, FullVectorEnv)
+    twins.call("reset", seed=11)
+    twins.play(4)
+    twins.call("reset", options={"reset_mask": np.arange(count) % 2 == 0})
+    twins.play(SHORT_STEPS)  # so the next reset meets games that have just ended
+    seeds = [None if env % 2 else 50 + env for env in range(count)]
+    twins.call("reset", seed=seeds, options={"reset_mask": np.arange(count) % 3 == 0})
+    twins.play(SHORT_STEPS + 2)
+    twins.call("reset")
+    twins.play(1)
+    assert len(twins.endings) >= 2 * count
+
+
+@pytest.mark.parametrize("mode", AutoresetMode)
+def test_it_equals_single_envs_through_lost_games(mode):
+    twins = Twins(3, mode, 2, rules=None, handicap=-1.0)
+    twins.call("reset", seed=0)
+    twins.play(330)
+    assert min(twins.endings) < -0.5
+
+
+def test_new_tasks_and_pictures_equal_those_of_single_envs():
+    twins = Twins(2, AutoresetMode.SAME_STEP, 2, render_mode="rgb_array")
+    twins.call("reset", seed=0)
+    tasks = [{"map": "large"}, {"opponent": "random"}], [3, 1]
+    twins.native.set_tasks(*tasks)
+    twins.sync.call("set_tasks", *tasks)
+    twins.play(SHORT_STEPS + 1)
+    twins.call("render")
+
+
+def test_no_result_is_overwritten_by_later_steps():
+    envs = make_vec(2, threads=1, autoreset_mode="SameStep")
+    results = [envs.reset(seed=0)]
+    kept = copy.deepcopy(results)
+    for _ in range(SHORT_STEPS + 1):
+        results.append(envs.step(erratic(results[-1][0], envs.action_masks())))
+        kept.append(copy.deepcopy(results[-1]))
+    assert_same(results, kept)
+
+
+def test_gymnasiums_vector_wrappers_take_it():
+    envs = gym.wrappers.vector.RecordEpisodeStatistics(make_vec(2))
+    envs = gym.wrappers.vector.DictInfoToList(gym.wrappers.vector.NormalizeObservation(envs))
+    envs.reset(seed=0)
+    *_, (*_, infos) = (envs.step(np.zeros(2, int)) for _ in range(SHORT_STEPS))
+    assert [(info["episode"]["l"], info["outcome"]) for info in infos] == [(21, "draw")] * 2
+
+
+@pytest.mark.parametrize(
+    ("count", "options", "message"),
+    [
+        (0, {}, "num_envs"),
+        (10**6, {}, "num_envs"),
+        (2, {"threads": 0}, "threads"),
+        (2, {"autoreset_mode": "sometimes"}, "AutoresetMode"),
+        (2, {"render_mode": "human"}, "render_mode"),
+        (2, {"thread": 2}, "thread"),
+    ],
+)
+def test_a_bad_option_is_an_error(count, options, message):
+    with pytest.raises(ValueError, match=message):
+        make_vec(count, **options)
+
+
+def test_bad_calls_are_errors_that_change_no_game():
+    envs = make_vec(2)
+    envs.reset(seed=0)
+    for actions in ([0], [0, len(ACTIONS)], [0, -1], [0.0, 0.0], [[0, 0]], 0):
+        with pytest.raises(ValueError, match="action"):
+            envs.step(actions)
+    for options in ({"reset_mask": [True]}, {"reset_mask": [0, 1]}, {"mask": [True, True]}):
+        with pytest.raises(ValueError, match="mask"):
+            envs.reset(options=options)
+    with pytest.raises(ValueError, match="2 seeds"):
+        envs.reset(seed=[1])
+    assert envs.step([0, 0])[4]["tick"].tolist() == [60, 60]
+
+
+def test_only_games_in_progress_can_be_stepped():
+    envs = make_vec(2, autoreset_mode=AutoresetMode.DISABLED)
+    with pytest.raises(ResetNeeded):
+        envs.step([0, 0])
+    with pytest.raises(ResetNeeded):
+        envs.reset(options={"reset_mask": np.array([True, False])})
+    envs.reset(seed=0)
+    for _ in range(SHORT_STEPS):
+        envs.step([0, 0])
+    with pytest.raises(ResetNeeded):
+        envs.step([0, 0])
+
+
+def test_an_error_in_another_thread_reaches_the_caller():
+    def fails_on_two_games(observations, masks):
+        return [0] if len(masks) == 1 else 1 / 0
+
+    envs = make_vec(3, threads=2, opponent=PolicyAgent(fails_on_two_games))
+    envs.reset(seed=0)
+    with pytest.raises(ZeroDivisionError):
+        envs.step([0, 0, 0])
+    with pytest.raises(ResetNeeded):
+        envs.step([0, 0, 0])

@@ -12,6 +12,7 @@ from rts_gym.game.grid import NOWHERE
 from rts_gym.game.lookup import is_alive
 from rts_gym.game.skills.making import available_kinds, make, refusal_to_make
 from rts_gym.game.skills.scouting import best_scout, send_scout
+from rts_gym.game.skills.sites import next_mine
 from rts_gym.game.skills.squads import order_squad
 from rts_gym.game.state import ARMY, NOBODY, Game, Player, Stance
 from rts_gym.rules import Rules
@@ -55,9 +56,17 @@ def _gold_percent_after(player: Player, action: int) -> int:
 
 
 @kernel
+def _refusal_of_product(game: Game, player: Player, product: int, available: int) -> Refusal:
+    """Looking for a site is too slow for a mask, but looking for a mine to expand to is not."""
+    refusal = refusal_to_make(player, product, available)
+    is_expansion = refusal == Refusal.NONE and product == game.constants.hall
+    return Refusal.BAD_PLACE if is_expansion and next_mine(game, player) == NOWHERE else refusal
+
+
+@kernel
 def _refusal(game: Game, player: Player, action: int, available: int) -> Refusal:
     if action >= FIRST_PRODUCT:
-        return refusal_to_make(player, action - FIRST_PRODUCT, available)
+        return _refusal_of_product(game, player, action - FIRST_PRODUCT, available)
     if action >= Action.GATHER:
         if player.squads[ARMY].stance == action + _STANCE_OFFSET:
             return Refusal.NO_CHANGE

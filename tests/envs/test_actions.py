@@ -73,6 +73,17 @@ def test_each_stance_is_observed_and_cannot_be_ordered_twice():
         ]
 
 
+def test_expanding_is_masked_once_every_mine_has_a_hall(tmp_path):
+    rules = tmp_path / "rules.toml"
+    rules.write_text("[game]\nstart_gold = 50000\nstart_wood = 50000\ntime_limit = 12000\n")
+    env = make(rules=rules, opponent="passive", fog=False)
+    *_, (*_, info) = steps(env, always("expand"))
+    assert learner_of(env).owned[env.unwrapped.rules.kind("hall")] == 3
+    assert info["refusal"] == "bad_place"
+    assert info["action_mask"][ACTIONS.index("build_farm")]
+    assert not info["action_mask"][ACTIONS.index("expand")]
+
+
 def test_no_single_repeated_action_wins():
     env = make(opponent=["soldiers-rush", "knights-rush", "knights-rush-2004"])
     for name, seed in itertools.product(ACTIONS, range(3)):

@@ -67,20 +67,19 @@ class Forces(NamedTuple):
 class Knowledge:
     def __init__(self, games: Any, index: int, seat: int, rules: Rules, seed: int) -> None:
         self._at = games, index, seat
-        self._game = games[index]
-        self._player = self._game["players"][seat]
+        self._player = self._of_game("players")[seat]
         self.rules = rules
         self.seed = seed  # of the game, for an agent's own random choices
-        self.tick = int(self._game["tick"])
+        self.tick = int(self._of_game("tick"))
 
     @property
     def gold(self) -> int:
         """Less what is held for buildings whose workers are on their way; likewise `wood`."""
-        return int(self._player["gold"] - self._player["promised_gold"])
+        return int(self._player["gold"]) - int(self._player["promised_gold"])
 
     @property
     def wood(self) -> int:
-        return int(self._player["wood"] - self._player["promised_wood"])
+        return int(self._player["wood"]) - int(self._player["promised_wood"])
 
     @property
     def spare_food(self) -> int:
@@ -115,7 +114,7 @@ class Knowledge:
 
     @property
     def soldier_ids(self) -> list[int]:
-        units = self._player["units"]
+        units = self._player["units"][: self._player["slots"]]
         return units["id"][units["role"] == Role.SOLDIER.value].tolist()
 
     @property
@@ -164,7 +163,7 @@ class Knowledge:
 
     @property
     def mines(self) -> list[KnownMine]:
-        tiles = self._game["mines"]["tile"][: self._game["mine_count"]].tolist()
+        tiles = self._of_game("mines")["tile"][: self._of_game("mine_count")].tolist()
         amounts = self._player["known_gold"].tolist()
         return [KnownMine(_place(tile), gold) for tile, gold in zip(tiles, amounts, strict=False)]
 
@@ -172,7 +171,7 @@ class Knowledge:
     def terrain(self) -> NDArray[np.int8]:
         """`Terrain` values by [y, x], as last seen."""
         chart = self._player["chart"].reshape(STRIDE, STRIDE)
-        return chart[1 : self._game["height"] + 1, 1 : self._game["width"] + 1].copy()
+        return chart[1 : self._of_game("height") + 1, 1 : self._of_game("width") + 1].copy()
 
     @property
     def home(self) -> Place:
@@ -181,7 +180,7 @@ class Knowledge:
     @property
     def enemy_home(self) -> Place:
         """Where the enemy started."""
-        return _place(int(self._game["players"][1 - self._at[2]]["start"]))
+        return _place(int(self._of_game("players")[1 - self._at[2]]["start"]))
 
     @property
     def rally(self) -> Place:
@@ -196,11 +195,16 @@ class Knowledge:
         """Why `make` would refuse, short of finding no site."""
         return REFUSALS[call_refusal_to_make(*self._at, self.rules.kind(name))]
 
+    def _of_game(self, field: str) -> Any:
+        """Column first: that gives plain NumPy values, which read faster than a record's."""
+        games, index, _ = self._at
+        return games[field][index]
+
     def _tile(self, place: Place | None) -> int:
         if place is None:
             return NOWHERE
         x, y = place
-        width, height = int(self._game["width"]), int(self._game["height"])
+        width, height = int(self._of_game("width")), int(self._of_game("height"))
         return tile_at(checked("x", x, 0, width - 1), checked("y", y, 0, height - 1))
 
 

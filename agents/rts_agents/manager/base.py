@@ -1,5 +1,7 @@
 """What the five managers share."""
 
+import functools
+
 from rts_agents.manager.catalogue import Item, catalogue
 from rts_agents.manager.messages import Intel, Request
 from rts_agents.planner import Manager
@@ -10,8 +12,9 @@ RECON, STRATEGY, TACTICS, PRODUCTION, INCOME = 50, 40, 30, 20, 10
 
 
 class GameManager(Manager[PlayerView]):
-    @property
+    @functools.cached_property
     def intel(self) -> Intel:
+        """Recon keeps one, and updates it in place."""
         return self.memory.all(Intel)[0]
 
     @property

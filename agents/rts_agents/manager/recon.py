@@ -33,7 +33,7 @@ class Recon(GameManager):
 class ScoutingRecon(Recon):
     """Plays under fog, so it sends a scout round the enemy's base every so often."""
 
-    WORKERS_BEFORE_SCOUTING = 11
+    WORKERS_BEFORE_SCOUTING = 15
     REST_TICKS = 4500
 
     @daemon(priority=INCOME)

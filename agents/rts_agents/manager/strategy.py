@@ -8,22 +8,28 @@ from rts_agents.manager.strategy_2008 import SMALL_DISTANCE, Strategy
 from rts_agents.planner import Act, Parallel, Sequential, Step, Subgoal, Wait, alternative, daemon
 
 # Priorities of requests. Farms have 9, and the mix of soldiers gets what is left.
-DEFENCE, WORKERS, CAPACITY, TECH = 10, 8, 6, 4
+DEFENCE, WORKERS, TECH, CAPACITY = 10, 8, 6, 4
 
 
 class PlanningStrategy(Strategy):
     WORKERS_BEFORE_ARMY = 8
-    WORKERS_AT_ONE_HALL = 28
+    WORKERS_AT_ONE_HALL = 30
     MOST_WORKERS = 44
     WORKERS_PER_BARRACKS = 9
     WORKERS_PER_GUARD = 2
-    SMITH_SOLDIERS = 3
     MOST_BARRACKS = 7
+    # The workers and soldiers that it wants before it pays for each stage.
+    BEFORE_UPGRADES = (18, 5)
+    BEFORE_TIER_TWO = (24, 10)
+    BEFORE_EXPANSION = (28, 16)
+    BEFORE_TIER_THREE = (30, 20)
     LOW_MINE_GOLD = 25_000
-    LEAST_ATTACK_WORTH = 7000
+    LEAST_ATTACK_WORTH = 8000
+    LEAST_RAID_WORTH = 2400  # against an enemy that was seen with workers and no army
     ATTACK_RATIO = 1.4  # of the army's worth to that of the enemy's known army and towers
     SURE_ATTACK_WORTH = 60_000
     REGROUP_TICKS = 900
+    ARCHER_EVERY = 5
 
     def achieve(self, name: str, total: int, priority: int) -> Step | None:
         """Get whatever `name` needs, side by side and in the same way, and then `name` itself."""
@@ -53,22 +59,17 @@ class PlanningStrategy(Strategy):
         if not self.has_opened:
             return None
         return Sequential(
-            Wait(self.can_spare, 14, self.SMITH_SOLDIERS),
-            Subgoal(self.achieve, "blacksmith", 1, TECH),
-            *(
-                Subgoal(self.achieve, upgrade, 1, TECH)
-                for upgrade in ("shield_1", "sword_1", "shield_2")
-            ),
-            Wait(self.can_spare, 24, 12),
-            Parallel(
-                Subgoal(self.achieve, "stables", 1, TECH), Subgoal(self.achieve, "sword_2", 1, TECH)
-            ),
-            Wait(self.can_spare, 28, 20),
-            Subgoal(self.achieve, "paladin", 1, TECH),
-            Subgoal(self.achieve, "arrow_2", 1, TECH),
-            Subgoal(self.achieve, "mage", 2, TECH),
+            Wait(self.can_spare, *self.BEFORE_UPGRADES),
+            self.in_turn("shield_1", "sword_1", "shield_2"),
+            Wait(self.can_spare, *self.BEFORE_TIER_TWO),
+            self.in_turn("stables", "sword_2"),
+            Wait(self.can_spare, *self.BEFORE_TIER_THREE),
+            self.in_turn("paladin", "arrow_2", "mage"),
             Wait(self.has_reached, self.view.tick + 1800),
         )
+
+    def in_turn(self, *names: str) -> Step:
+        return Sequential(*(Subgoal(self.achieve, name, 1, TECH) for name in names))
 
     def can_spare(self, workers: int, soldiers: int) -> bool:
         return self.has("peasant", workers) and self.intel.soldiers >= soldiers
@@ -102,14 +103,15 @@ class PlanningStrategy(Strategy):
         if self.intel.enemy["gryphon_rider"]:
             self.request("lumber_mill", 1, CAPACITY)
             return (brawler, "archer")
-        return (brawler,) * 4 + ("archer",)
+        return (brawler,) * (self.ARCHER_EVERY - 1) + ("archer",)
 
     @daemon(priority=STRATEGY)
     def expand(self) -> Step | None:
         """A second hall once the first is fully worked, and another whenever the gold runs low."""
-        if not self.has_opened or not self.can_spare(self.WORKERS_AT_ONE_HALL - 2, 10):
+        if not self.has_opened or not self.has("peasant", self.WORKERS_BEFORE_ARMY):
             return None
-        if not self.has("hall", 2) or self.gold_at_halls() < self.LOW_MINE_GOLD:
+        wants_second = not self.has("hall", 2) and self.can_spare(*self.BEFORE_EXPANSION)
+        if wants_second or self.gold_at_halls() < self.LOW_MINE_GOLD:
             self.note("expand")
             self.request("hall", self.intel.own["hall"] + 1, CAPACITY)
         return Wait(self.has_reached, self.view.tick + 900)
@@ -136,7 +138,9 @@ class PlanningStrategy(Strategy):
         )
 
     def is_strong_enough(self) -> bool:
-        needed = max(self.LEAST_ATTACK_WORTH, self.ATTACK_RATIO * self.intel.enemy_army_worth)
+        is_greedy = self.intel.enemy["peasant"] > 0 and self.intel.enemy_soldiers == 0
+        least = self.LEAST_RAID_WORTH if is_greedy else self.LEAST_ATTACK_WORTH
+        needed = max(least, self.ATTACK_RATIO * self.intel.enemy_army_worth)
         return self.intel.army_worth >= min(needed, self.SURE_ATTACK_WORTH)
 
     def has_setback(self, since: int) -> bool:

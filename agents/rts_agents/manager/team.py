@@ -41,6 +41,10 @@ class Team:
         self.planner: Planner[PlayerView] | None = None
 
     def act(self, view: PlayerView) -> None:
+        self.planner_for(view).cycle(view)
+
+    def planner_for(self, view: PlayerView) -> Planner[PlayerView]:
+        """The planner, which is made at the game's first decision."""
         if self.planner is None:
             # Nothing happens unless a manager sees to it.
             view.set_habits(harvest=False, repair=False, guard=False)
@@ -48,7 +52,7 @@ class Team:
             view.set_drilled(False)
             managers = [manager() for manager in self.classes.values() if manager is not None]
             self.planner = Planner(managers, seed=view.seed)
-        self.planner.cycle(view)
+        return self.planner
 
     def explain(self) -> str:
         """The active tree, and each manager's latest decisions."""

@@ -5,7 +5,13 @@ from rts_gym.game.board import has_bit
 from rts_gym.game.commands import command
 from rts_gym.game.grid import NOWHERE, centre_of, near, squared_gap, tile_at, x_of, y_of
 from rts_gym.game.lookup import as_seen_by, enemy_of, is_alive, unit_of
-from rts_gym.game.skills.formation import is_brawler, is_too_far_ahead, median_progress, next_place, rear_rank
+from rts_gym.game.skills.formation import (
+    is_brawler,
+    is_too_far_ahead,
+    median_progress,
+    next_place,
+    rear_rank,
+)
 from rts_gym.game.skills.scouting import unswept_tile
 from rts_gym.game.state import NO_SQUAD, NOBODY, SQUADS, Game, Order, Player, Squad, Stance, Unit
 from rts_gym.game.vision import is_current

@@ -1,0 +1,96 @@
+"""The command that reruns a paper's experiments."""
+
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from rich.console import Group
+from typer import Argument, Option
+
+from rts_baselines.cli.options import Jobs, Json, SplitName, show
+from rts_baselines.tables import table
+
+if TYPE_CHECKING:
+    from rts_baselines.reproduce import Cell, Removal
+    from rts_baselines.results import Match, Player
+
+
+def reproduce(
+    paper: Annotated[Literal["manager"], Argument(help="manager: McCoy and Mateas (2008).")],
+    games: Annotated[int, Option(min=1, help="Games in each cell.")] = 200,
+    split: SplitName = "test",
+    jobs: Jobs = 1,
+    as_json: Json = False,
+) -> None:
+    """Rerun a paper's experiments, and show its figures beside ours."""
+    from rts_baselines.reproduce import CENSUS_TICK, removals, win_rates
+
+    cells = list(win_rates(games, split, jobs))
+    removed = list(removals(games, split, jobs))
+    players = dict.fromkeys(
+        side for cell in cells for side in (cell.match.agent, cell.match.opponent)
+    )
+    tables = Group(
+        f"Table 1: games won of {games} ({split} split), with 95% intervals",
+        "",
+        table(["Opponent", "Map", "Paper", "Agent", "Win rate"], map(_cell_row, cells)),
+        "",
+        f"manager-2008 without a manager, against soldiers-rush; counts at tick {CENSUS_TICK:,}",
+        "",
+        table(
+            [
+                "Without",
+                "The paper expects",
+                "Workers",
+                "At work",
+                "Army",
+                "Built",
+                "Attacked",
+                "Win rate",
+            ],
+            map(_removal_row, removed),
+        ),
+        "",
+        table(["Player", "Vision", "Control", "Ticks between decisions"], map(_terms, players)),
+    )
+    data = {
+        "win_rates": list(map(_cell_data, cells)),
+        "removals": list(map(_removal_data, removed)),
+    }
+    show(data, tables, as_json)
+
+
+def _rate(match: "Match") -> str:
+    low, high = match.interval
+    return f"{match.win_rate:.1%} ({100 * low:.0f}-{100 * high:.0f})"
+
+
+def _terms(player: "Player") -> list[object]:
+    return [player.name, player.vision, player.control, player.period]
+
+
+def _cell_row(cell: "Cell") -> list[object]:
+    paper = "-" if cell.paper_percent is None else f"{cell.paper_percent}%"
+    return [cell.match.opponent.name, cell.map, paper, cell.match.agent.name, _rate(cell.match)]
+
+
+def _removal_row(removal: "Removal") -> list[object]:
+    counts = [f"{count:.1f}" for count in removal.census]
+    return [
+        removal.manager or "-",
+        removal.prediction,
+        *counts,
+        removal.attacks,
+        _rate(removal.match),
+    ]
+
+
+def _match_data(match: "Match") -> dict[str, Any]:
+    return {"agent": match.agent._asdict(), "opponent": match.opponent._asdict()} | match.summary()
+
+
+def _cell_data(cell: "Cell") -> dict[str, Any]:
+    return {"map": cell.map, "paper_percent": cell.paper_percent} | _match_data(cell.match)
+
+
+def _removal_data(removal: "Removal") -> dict[str, Any]:
+    facts = {"without": removal.manager, "games_with_an_attack": removal.attacks}
+    return facts | removal.census._asdict() | _match_data(removal.match)

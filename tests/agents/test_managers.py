@@ -1,0 +1,213 @@
+import copy
+import pickle
+
+import gymnasium as gym
+import pytest
+from staging import Stage
+
+from rts_agents.manager import GameManager, Team, Team2008
+from rts_agents.manager.messages import ArmyOrder, Mix, Request, Setback
+from rts_agents.planner import daemon
+from rts_gym.game.match import Fixture, play
+from rts_gym.game.splits import game_seed
+from rts_gym.game.state import Order, Stance
+
+
+def run(stage, team, ticks):
+    for _ in range(ticks // 60):
+        team.act(stage.view())
+        stage.run(60)
+    return stage.view()
+
+
+def memory(team, kind):
+    return team.planner.memory.first(kind)
+
+
+def crowd(stage, seat, **counts):
+    """Units in a far corner of the open stage, where they meet nobody."""
+    names = [name for name, count in counts.items() for _ in range(count)]
+    for number, name in enumerate(names):
+        stage.place(seat, name, (number % 12 + 50 * seat, number // 12 + 50 * seat))
+
+
+@pytest.mark.parametrize("agent", ["manager", "manager-macro", "manager-2008"])
+@pytest.mark.parametrize("rush", ["soldiers-rush", "knights-rush"])
+def test_managers_beat_the_rushes(agent, rush):
+    games = [Fixture("medium", game_seed("validation", n), n % 2) for n in range(6)]
+    records = play(agent, rush, games)
+    assert sum(record.outcome == "win" for record in records) >= 5
+    assert sum(record.illegal_actions for record in records) == 0
+
+
+@pytest.mark.parametrize(
+    ("without", "peasants", "harvesters"),
+    [("income", 5, 0), ("production", 1, 1), ("recon", 1, 0), ("strategy", 1, 1)],
+)
+def test_what_is_left_without_a_manager(without, peasants, harvesters):
+    view = run(Stage(map="medium", fog=False), Team2008(**{without: None}), 4800)
+    assert len(view.units) == 2 + peasants
+    assert sum(unit.order == Order.HARVEST for unit in view.units) == harvesters
+
+
+def test_without_tactics_the_army_stays_at_home():
+    stage = Stage(map="medium", fog=False)
+    view = run(stage, Team2008(tactics=None), 12_000)
+    assert view.count("footman") >= 4
+    assert view.distance_from_home(view.squad().centre) < 15
+
+
+@pytest.mark.parametrize(
+    ("own", "enemy", "mix"),
+    [
+        ({"peasant": 9}, {"peasant": 9}, ("footman", "peasant")),
+        ({"peasant": 19}, {"peasant": 9}, ("footman",)),  # twenty workers
+        ({"peasant": 9}, {"peasant": 9, "footman": 3}, ("footman", "peasant")),
+        ({"peasant": 9}, {"peasant": 9, "footman": 4}, ("footman",)),  # behind by four soldiers
+        ({"peasant": 9}, {"peasant": 11, "footman": 1}, ("footman", "peasant")),
+        ({"peasant": 9}, {"peasant": 12, "footman": 1}, ("peasant",)),  # and by three workers
+        ({"peasant": 9}, {"peasant": 12}, ("footman",)),  # a knight's rush
+    ],
+)
+def test_the_papers_probe_stops(own, enemy, mix):
+    stage, team = Stage(fog=False), Team2008()
+    stage.fund(gold=0, wood=0)
+    stage.place(0, "barracks", (10, 50))
+    crowd(stage, 0, **own)
+    crowd(stage, 1, **enemy)
+    run(stage, team, 240)
+    assert memory(team, Mix).names == mix
+
+
+@pytest.mark.parametrize(("hall", "lead"), [("hall", 3), ("keep", 5), ("castle", 8)])
+@pytest.mark.parametrize("short_by", [0, 1])
+def test_the_papers_agent_attacks_at_its_tiers_lead(hall, lead, short_by):
+    stage, team = Stage(fog=False), Team2008()
+    stage.place(0, hall, (10, 50))
+    crowd(stage, 0, footman=2 + lead - short_by)
+    crowd(stage, 1, footman=2)
+    assert run(stage, team, 180).squad().stance == (Stance.DEFEND if short_by else Stance.ATTACK)
+
+
+@pytest.mark.parametrize(("name", "first"), [("small", "barracks"), ("large", "farm")])
+def test_the_papers_opening_depends_on_the_distance(name, first):
+    stage, team = Stage(map=name, fog=False), Team2008()
+    view = stage.view()
+    while not (view.coming("barracks") or view.coming("farm")):
+        view = run(stage, team, 60)
+    assert view.coming(first)
+
+
+class Thrifty(GameManager):
+    @daemon(priority=35)
+    def wish(self):
+        self.request("keep", 1, 2)
+        self.request("peasant", 9, 1)
+
+
+def test_an_urgent_request_locks_what_it_is_saving():
+    stage, team = Stage(), Team2008(strategy=Thrifty)
+    stage.place(0, "barracks", (10, 50))
+    stage.fund(gold=1900, wood=1000)
+    assert run(stage, team, 120).coming("peasant") == 0
+    stage.fund(gold=2000, wood=1000)
+    assert run(stage, team, 120).coming("keep") == 1
+    assert [request.name for request in team.planner.memory.all(Request)] == ["peasant"]
+
+
+@pytest.mark.parametrize(
+    ("task", "order"), [("patrol", Order.PATROL), ("stand_ground", Order.STAND_GROUND)]
+)
+def test_recruits_get_the_groups_order_and_the_dead_are_dropped(task, order):
+    stage, team = Stage(), Team2008(strategy=None)
+    veteran, casualty = stage.army(0, "footman", 2, (20, 20))
+    team.planner_for(stage.view()).memory.add(ArmyOrder(task, (30, 20)))
+    run(stage, team, 60)
+    casualty.remove()
+    (recruit,) = stage.army(0, "footman", 1, (20, 25))
+    run(stage, team, 60)
+    assert (veteran.order, recruit.order) == (order, order)
+    assert team.planner.managers[1].group == {veteran.id, recruit.id}
+
+
+def test_the_expert_turns_back_from_a_lost_fight():
+    stage, team = Stage(), Team(strategy=None)
+    ours = stage.army(0, "footman", 6, (20, 38))
+    for number in range(12):
+        stage.place(1, "footman", (36 + number % 4, 22 + number // 4)).command(Order.STAND_GROUND)
+    team.planner_for(stage.view()).memory.add(ArmyOrder("attack"))
+    while memory(team, Setback) is None:
+        assert stage.tick < 3000
+        run(stage, team, 60)
+    assert sum(footman.alive for footman in ours) >= 4
+
+
+def test_left_alone_the_expert_scouts_expands_and_reaches_tier_three():
+    stage, team = Stage(map="medium"), Team(tactics=None)
+    view = run(stage, team, 45_000)
+    assert view.enemy_counts["hall"] == 1
+    assert view.count("hall") >= 2
+    assert view.count("paladin") > 0
+
+
+def test_the_expert_plans_by_breaking_a_goal_into_its_needs():
+    stage, team = Stage(map="medium"), Team()
+    while not stage.view().coming("barracks"):
+        run(stage, team, 60)
+    explanation = team.explain()
+    assert explanation.index("achieve('footman'") < explanation.index("achieve('barracks'")
+    assert "footman needs barracks" in explanation
+
+
+def test_what_the_expert_cannot_see_changes_none_of_its_commands():
+    def commands(tamper, fog=True):
+        stage, team = Stage(map="large", fog=fog, seed=5), Team()
+        run(stage, team, 600)
+        tamper(stage)
+        history = [
+            (run(stage, team, 60).tick, int(stage.player().tally.commands)) for _ in range(250)
+        ]
+        return history, stage.view().enemy_counts
+
+    def hide_an_army(stage):
+        enemy = stage.player(1)
+        mine = max(stage.view().mines, key=lambda mine: abs(mine.place[0] - mine.place[1]))
+        x, y = mine.place  # far from both bases and from the road between them
+        ring = [(x + step, y + row) for step in range(-1, 4) for row in (-1, 3)]
+        for place in ring:
+            stage.place(1, "knight", place)
+        stage.research(1, "sword_1")
+        enemy.gold = 99_999
+
+    def no_change(_):
+        pass
+
+    def peaceful(tamper):  # the enemy's peasant leaves, so that only the dice could differ
+        return lambda stage: (tamper(stage), stage.units(1, "peasant")[0].remove())
+
+    plain, _ = commands(peaceful(no_change))
+    tampered, seen = commands(peaceful(hide_an_army))
+    assert seen["hall"] == 1  # it has scouted
+    assert not seen["knight"]
+    assert tampered == plain
+    # The test can fail: without fog, the same army does change its play.
+    assert commands(peaceful(hide_an_army), False)[0] != commands(peaceful(no_change), False)[0]
+
+
+@pytest.mark.parametrize("clone", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+@pytest.mark.parametrize("opponent", ["manager", "manager-macro", "manager-2008"])
+def test_a_game_against_a_manager_can_be_copied(opponent, clone):
+    env = gym.make("rts_gym:RTS-Full-v0", opponent=opponent, fog=False)
+    env.reset(seed=3)
+    for _ in range(100):
+        env.step(0)
+    twin = clone(env)
+    for _ in range(60):
+        assert env.step(0)[0].tolist() == twin.step(0)[0].tolist()
+
+
+def test_a_team_refuses_what_is_no_manager():
+    with pytest.raises(ValueError, match="'morale' is not one of recon"):
+        Team(morale=None)
+    with pytest.raises(TypeError, match="subclass of GameManager"):
+        Team(income=Thrifty())

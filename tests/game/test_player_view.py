@@ -1,0 +1,143 @@
+import numpy as np
+import pytest
+from staging import Stage
+
+from rts_gym.game.commands import Refusal
+from rts_gym.game.match import Fixture, play
+from rts_gym.game.registry import agent_names, load_agent
+from rts_gym.game.state import ARMY, NO_SQUAD, Order, Stance
+from rts_gym.game.terrain import Terrain
+
+AGENT_FILE = """
+class Greedy:
+    def act(self, view):
+        view.make("peasant")
+"""
+
+
+def test_a_view_tells_of_the_start():
+    view = Stage(map="small").view(1)
+    assert (view.tick, view.gold, view.wood, view.spare_food) == (0, 2000, 1000, 4)
+    assert sorted(unit.name for unit in view.units) == ["farm", "hall", "peasant"]
+    assert {name for name, count in view.counts.items() if count} == {"farm", "hall", "peasant"}
+    assert (view.enemies, view.alarm, view.soldier_ids) == ([], None, [])
+    assert view.terrain.shape == (64, 64)
+    assert view.terrain[view.home[::-1]] == Terrain.BUILDING
+    assert view.terrain[view.enemy_home[::-1]] == Terrain.GRASS  # not seen yet
+
+
+def test_money_promised_to_a_building_cannot_be_spent():
+    view = Stage(map="small").view()
+    assert not view.make("barracks")
+    assert (view.gold, view.wood, view.coming("barracks")) == (1300, 550, 1)
+    assert view.why_not("farm") == Refusal.NEEDS_MAKER  # the one worker is taken
+
+
+def test_enemies_are_remembered_where_they_were_last_seen():
+    stage = Stage("p..P")
+    watcher, stranger = stage.drawn
+    assert [(e.name, e.place, e.in_sight) for e in stage.view().enemies] == [
+        ("peasant", (3, 0), True)
+    ]
+    watcher.command(Order.MOVE, (0, 20))
+    stage.run(200)
+    stranger.command(Order.MOVE, (20, 0))
+    stage.run(400)
+    assert [(e.place, e.in_sight) for e in stage.view().enemies] == [((3, 0), False)]
+    assert stage.view().enemy_counts == {"peasant": 1}
+
+
+def test_a_commanded_soldier_leaves_its_squad_until_it_is_assigned():
+    stage = Stage()
+    (footman,) = stage.army(0, "footman", 1, (20, 20))
+    footman.command(Order.MOVE, (25, 20))
+    stage.run(300)
+    assert (footman.place, footman.record.squad) == ((25, 20), NO_SQUAD)
+    view = stage.view()
+    assert not view.assign(footman.id, ARMY + 1)
+    view.gather((30, 30), squad=ARMY + 1)
+    stage.run(600)
+    assert stage.view().squad(ARMY + 1) == (Stance.GATHER, 1, (30, 30), None)
+
+
+def test_an_enemy_cannot_be_commanded():
+    stage = Stage("f.........F")
+    view, enemy = stage.view(), stage.drawn[1]
+    assert view.command(enemy.id, Order.MOVE, (5, 5)) == Refusal.NO_SUCH_UNIT
+    assert view.assign(enemy.id) == Refusal.NO_SUCH_UNIT
+    assert view.command(511, Order.STOP) == Refusal.NO_SUCH_UNIT  # past the last slot
+
+
+def test_forces_are_worth_less_when_wounded_and_workers_nothing():
+    stage = Stage("fp..K")
+    stage.drawn[0].record.hp = 15
+    assert stage.view().forces_near((2, 0), 5) == (300, 900)
+    assert stage.view().forces_near((30, 30), 5) == (0, 0)
+
+
+@pytest.mark.parametrize(
+    ("misuse", "message"),
+    [
+        (lambda view: view.make("dragon"), "'dragon' is not one of"),
+        (lambda view: view.make("farm", (64, 3)), "x must be from 0 to 63"),
+        (lambda view: view.attack(squad=8), "squad must be from 1 to 7"),
+        (lambda view: view.set_gold_percent(101), "percent must be from 0 to 100"),
+        (lambda view: view.command(1, Order.PRODUCE), "PRODUCE takes a name"),
+        (lambda view: view.command(1, 99), "not a valid Order"),
+        (lambda view: view.command(-1, Order.STOP), "an id must be from 0"),
+    ],
+)
+def test_misuse_is_a_clear_error(misuse, message):
+    with pytest.raises(ValueError, match=message):
+        misuse(Stage().view())
+
+
+def test_reading_changes_nothing():
+    stage = Stage("fa..FA")
+    stage.run(40)
+    before, view = stage.games.tobytes(), stage.view()
+    view.terrain[:] = 0
+    assert view.units and view.enemies and view.why_not("keep")  # noqa: PT018
+    assert stage.games.tobytes() == before
+
+
+class Diarist:
+    period = 90
+
+    def __init__(self):
+        self.ticks = []
+
+    def act(self, view):
+        self.ticks.append(view.tick)
+        assert self.ticks == list(range(0, view.tick + 1, 90))
+
+
+def test_each_game_gets_its_own_copy_of_an_agent_at_the_agents_period():
+    diarist = Diarist()
+    records = play(diarist, "soldiers-rush", [Fixture("small", seed, 0) for seed in range(2)])
+    assert [record.outcome for record in records] == ["loss", "loss"]
+    assert diarist.ticks == []
+
+
+def test_every_listed_agent_loads_under_its_name():
+    assert [load_agent(name).name for name in agent_names()] == list(agent_names())
+
+
+def test_an_agent_loads_from_a_file_or_a_module(tmp_path, monkeypatch):
+    (tmp_path / "my_agents.py").write_text(AGENT_FILE)
+    monkeypatch.syspath_prepend(tmp_path)
+    assert load_agent(f"{tmp_path / 'my_agents.py'}:Greedy").name == "Greedy"
+    assert load_agent("my_agents:Greedy").vision == "fog"
+    with pytest.raises(ValueError, match=r"cannot load the agent .* 'Modest'"):
+        load_agent(f"{tmp_path / 'my_agents.py'}:Modest")
+
+
+def test_what_is_no_agent_is_refused():
+    with pytest.raises(ValueError, match=r"unknown agent 'zerg-rush'.*soldiers-rush"):
+        load_agent("zerg-rush")
+    with pytest.raises(TypeError, match="PolicyAgent"):
+        load_agent(np.argmax)
+    diarist = Diarist()
+    diarist.period = 0
+    with pytest.raises(ValueError, match="period"):
+        load_agent(diarist)

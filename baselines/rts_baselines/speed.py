@@ -13,7 +13,7 @@ from gymnasium.vector import AutoresetMode
 from numpy.typing import NDArray
 
 from rts_agents.learned import load_policy
-from rts_baselines.matches import GAMES_PER_BATCH, fixtures, play_match
+from rts_baselines.matches import fixtures, play_match
 from rts_gym.compiled import dtype_of
 from rts_gym.files import FilePath
 from rts_gym.game.match import GameRecord
@@ -21,6 +21,7 @@ from rts_gym.game.state import Game
 
 ENV_ID = "rts_gym:RTS-Full-v0"
 BATCH_SIZE = 64
+GAMES_A_MATCH = 50
 THREAD_COUNTS = (1, 2)
 
 Chooser = Callable[[NDArray[np.float32], NDArray[np.bool_]], Any]
@@ -50,7 +51,7 @@ def time_engine(seconds: float) -> dict[str, float]:
     records: list[GameRecord] = []
     spent = 0.0
     while spent < seconds or not records:
-        games = fixtures(["medium"], GAMES_PER_BATCH, "train", len(records) // GAMES_PER_BATCH)
+        games = fixtures(["medium"], GAMES_A_MATCH, "train", len(records) // GAMES_A_MATCH)
         match = play_match("soldiers-rush", "knights-rush-2004", games)
         records += match.records
         spent += match.seconds

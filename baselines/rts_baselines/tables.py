@@ -9,14 +9,15 @@ from rich.table import Column, Table
 from rich.text import Text
 
 if TYPE_CHECKING:
-    from rts_baselines.evaluation import Evaluation, Player
-    from rts_baselines.matches import Match
+    from rts_baselines.results import Evaluation, Match, Player
 
 
 def table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
     """Cells are shown as they are: users' names are never read as markup, nor cut short."""
     columns = (Column(header, overflow="fold") for header in headers)
-    result = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    result = Table(
+        *columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True
+    )
     for row in rows:
         result.add_row(*(Text(str(cell)) for cell in row))
     return result
@@ -30,59 +31,62 @@ def as_text(*parts: RenderableType) -> str:
 
 
 def evaluation_table(evaluation: "Evaluation") -> Group:
-    suite = evaluation.suite if evaluation.standard else f"a variant of {evaluation.suite}"
-    title = (
-        f"{evaluation.agent.name} on {suite}: "
-        f"{evaluation.split} games, rules {evaluation.rules_digest[:12]}"
-    )
-    players = [evaluation.agent, *(result.opponent for result in evaluation.results)]
-    return Group(
-        Text(title),
-        "",
-        _scores(evaluation.results),
-        "",
-        table(_TERMS, map(_terms, players)),
-    )
+    suite = evaluation.suite if evaluation.standard else f"A variant of {evaluation.suite}"
+    games = f"{len(evaluation.matches[0].records)} {evaluation.split} games a row"
+    title = Text(f"{suite}: {games}, rules {evaluation.rules_digest}")
+    return Group(title, "", _scores(evaluation.matches))
 
 
-def match_table(a: "Player", b: "Player", match: "Match") -> Group:
-    summary = match.summary()
-    sides = [
-        (*_terms(player), "never" if tick is None else f"tick {tick:,.0f}")
-        for player, tick in zip((a, b), match.first_attack_ticks, strict=True)
-    ]
+def match_table(match: "Match") -> Group:
+    first_attacks = ", ".join(
+        f"{player.name} {'never' if tick is None else f'at tick {tick:,.0f}'}"
+        for player, tick in zip(
+            (match.agent, match.opponent), match.first_attack_ticks, strict=True
+        )
+    )
     details = (
         "Games won from seat 0: {wins_by_seat[0]}; from seat 1: {wins_by_seat[1]}.\n"
         "A mean game: {mean_ticks:,.0f} ticks, {mean_units:.1f} units on both sides, "
         "{mean_units_lost:.1f} of its own lost."
     )
     return Group(
-        Text(f"{a.name}: {summary['games']} games in {match.seconds:.1f} s"),
+        Text(f"{len(match.records)} games in {match.seconds:.1f} s"),
         "",
-        _scores([(b, match)]),
-        "",
-        table([*_TERMS, "Median first attack"], sides),
-        "",
-        Text(details.format(**summary)),
+        _scores([match]),
+        Text(details.format(**match.summary())),
+        Text(f"Median first attack: {first_attacks}."),
     )
 
 
-_TERMS = ["Agent", "Vision", "Control", "Decides every"]
+def _scores(matches: Sequence["Match"]) -> Group:
+    """A line for each opponent, and below it one for each agent that played it."""
+    rows: list[Sequence[object]] = []
+    for opponent in dict.fromkeys(match.opponent for match in matches):
+        rows.append(_terms("vs ", opponent))
+        rows += [_score(match) for match in matches if match.opponent == opponent]
+    headers = ["Agent", "Vision", "Control", "Period", "W-D-L", "Win rate", "95% interval"]
+    notes = "Period: ticks between decisions. W-D-L: games won, drawn and lost."
+    return Group(table(headers, rows), "", notes, *_illegal_action_rates(matches))
 
 
-def _terms(player: "Player") -> tuple[str, ...]:
-    return player.name, player.vision, player.control, f"{player.period} ticks"
+def _terms(prefix: str, player: "Player") -> tuple[object, ...]:
+    return prefix + player.name, player.vision, player.control, player.period
 
 
-def _scores(results: Iterable[tuple["Player", "Match"]]) -> Table:
-    rows = [
-        (
-            opponent.name,
-            "-".join(str(match.count(outcome)) for outcome in ("win", "draw", "loss")),
-            f"{match.win_rate:.1%}",
-            "{:.1%} to {:.1%}".format(*match.interval),
-            f"{match.illegal_actions:,}",
-        )
-        for opponent, match in results
-    ]
-    return table(["Opponent", "Won-drawn-lost", "Win rate", "95% interval", "Illegal"], rows)
+def _score(match: "Match") -> tuple[object, ...]:
+    low, high = match.interval
+    return (
+        *_terms("  ", match.agent),
+        "-".join(str(match.count(outcome)) for outcome in ("win", "draw", "loss")),
+        f"{match.win_rate:.1%}",
+        f"{100 * low:.1f}-{high:.1%}",
+    )
+
+
+def _illegal_action_rates(matches: Sequence["Match"]) -> Iterable[Text]:
+    """Only macro actions have masks to break."""
+    for agent in dict.fromkeys(match.agent for match in matches if match.agent.control == "macro"):
+        own = [match for match in matches if match.agent == agent]
+        illegal = sum(match.illegal_actions for match in own)
+        rate = illegal / sum(match.decisions for match in own)
+        yield Text(f"Illegal actions by {agent.name}: {illegal:,} ({rate:.1%} of its decisions).")

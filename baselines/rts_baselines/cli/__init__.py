@@ -6,6 +6,7 @@ when it runs, so that no command waits for another's libraries.
 
 import sys
 from collections.abc import Callable
+from typing import NoReturn
 
 import typer
 
@@ -31,14 +32,23 @@ def main(arguments: list[str] | None = None, commands: Commands = COMMANDS) -> N
     app = typer.Typer(
         help="Train, play and measure agents in a real-time strategy game.",
         add_completion=False,
-        no_args_is_help=True,
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
     )
     for name, command in commands.items():
         app.command(name)(command)
+    if arguments is None:
+        arguments = sys.argv[1:]
+    if not arguments and len(commands) > 1:
+        arguments = ["--help"]
     try:
-        app(arguments)
+        sys.exit(app(arguments, standalone_mode=False))
+    except typer.TyperException as error:
+        _refuse(error.format_message())
     except (ValueError, OSError) as error:
-        print("error:", "; ".join(map(str.strip, str(error).splitlines())), file=sys.stderr)
-        sys.exit(BAD_INPUT)
+        _refuse(str(error))
+
+
+def _refuse(message: str) -> NoReturn:
+    print("error:", "; ".join(map(str.strip, message.splitlines())), file=sys.stderr)
+    sys.exit(BAD_INPUT)

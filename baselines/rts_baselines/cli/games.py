@@ -16,6 +16,7 @@ from rts_baselines.cli.options import (
     Opponents,
     RulesPath,
     SplitName,
+    check_agents,
     show,
 )
 from rts_baselines.tables import evaluation_table, match_table, table
@@ -33,25 +34,27 @@ def match(
     as_json: Json = False,
 ) -> None:
     """Play A against B, and report from A's side."""
-    from rts_baselines.evaluation import Player
     from rts_baselines.matches import fixtures, play_match
 
-    with contextlib.redirect_stdout(sys.stderr):  # an agent may print as it loads
-        players = Player.of(a), Player.of(b)
+    check_agents(a, b)
+    with contextlib.redirect_stdout(sys.stderr):  # an agent's prints must not spoil the JSON
         result = play_match(a, b, fixtures(maps or ["medium"], games, split, seed), rules, jobs)
-    show(result.summary(), match_table(*players, result), as_json)
+    show(result.summary(), match_table(result), as_json)
 
 
 def evaluate(
     agent: Annotated[str, Argument(help=AGENT_HELP)],
     suite: Annotated[str, Option(help="The list of games.")] = "full-v0",
     games: Annotated[
-        int | None, Option(min=1, help="Games against each opponent.", show_default="200")
+        int | None, Option(min=1, help="Games a pairing.", show_default="200; 100 with --experts")
     ] = None,
     opponents: Opponents = None,
     maps: Maps = None,
     split: SplitName = "test",
     rules: RulesPath = None,
+    experts: Annotated[
+        bool, Option("--experts", help="Also play the managers, and show their win rates.")
+    ] = False,
     jobs: Jobs = 1,
     out: Annotated[
         Path | None, Option(help="A folder for evaluation.csv (a row per game) and .json.")
@@ -61,7 +64,8 @@ def evaluate(
     """Benchmark an agent on a fixed list of unseen games."""
     from rts_baselines import evaluation
 
-    with contextlib.redirect_stdout(sys.stderr):  # an agent may print as it loads
+    check_agents(agent, *(opponents or []))
+    with contextlib.redirect_stdout(sys.stderr):
         result = evaluation.evaluate(
             agent,
             suite,
@@ -70,6 +74,7 @@ def evaluate(
             maps=maps,
             split=split,
             rules=rules,
+            experts=experts,
             jobs=jobs,
         )
     show(result.summary(), evaluation_table(result), as_json)

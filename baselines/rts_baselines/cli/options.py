@@ -1,12 +1,15 @@
 """Options that several commands share, and how a command prints its result."""
 
+import contextlib
 import json
+import sys
 from pathlib import Path
 from typing import Annotated, Any
 
-from rich.console import Console, RenderableType
+from rich.console import RenderableType
 from typer import Option
 
+from rts_baselines.tables import as_text
 from rts_gym.game.splits import Split
 
 AGENT_HELP = "A name, a build order's .toml, a run's folder, module:attr or file.py:Class."
@@ -25,8 +28,20 @@ RulesPath = Annotated[Path | None, Option("--rules", help="Your own rules tables
 SplitName = Annotated[Split, Option("--split", help="The set of games. Tune on validation.")]
 
 
+def check_agents(*choices: str) -> None:
+    """Raise a ValueError for a choice that is no agent, which on a command line is bad input."""
+    from rts_gym.game.registry import load_agent
+
+    for choice in choices:
+        try:
+            with contextlib.redirect_stdout(sys.stderr):
+                load_agent(choice)
+        except (TypeError, SyntaxError) as error:
+            raise ValueError(f"cannot load the agent {choice!r}: {error}") from error
+
+
 def show(data: Any, table: RenderableType, as_json: bool = False) -> None:
     if as_json:
         print(json.dumps(data))
     else:
-        Console().print(table)
+        print(as_text(table))

@@ -1,16 +1,20 @@
 """The train command, which train.py runs too."""
 
+import functools
 import importlib.util
 import shlex
+import signal
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Exit, Option
 
-from rts_baselines.cli.options import Jobs, Maps, Opponents, RulesPath
+from rts_baselines.cli.options import Maps, Opponents, RulesPath, SplitName, check_agents
+from rts_gym.game.splits import Split
 
 if TYPE_CHECKING:
+    from rts_baselines.results import Evaluation
     from rts_baselines.training.run import Run
 
 INTERRUPTED = 130
@@ -39,9 +43,17 @@ def train(
     ] = None,
     games: Annotated[
         int | None,
-        Option(min=0, help="Evaluation games against each rush; 0 for none.", show_default="200"),
+        Option(
+            min=0,
+            help="Games a pairing in the closing benchmark; 0 skips it.",
+            show_default="200; 100 with the managers",
+        ),
     ] = None,
-    jobs: Jobs = 1,
+    experts: Annotated[bool, Option(help="End by comparing with the managers.")] = True,
+    split: SplitName = "test",
+    jobs: Annotated[
+        int | None, Option(min=1, help="Processes for the benchmark.", show_default="one a core")
+    ] = None,
 ) -> None:
     """Train an agent, then print its win rates on unseen games."""
     options = _given(
@@ -56,10 +68,11 @@ def train(
     )
     if resume and (options or out):
         raise ValueError("--resume keeps a run's options; only --minutes or --steps can change")
+    check_agents(*(opponents or []))
     run = _open_run(options, _given(minutes=minutes, steps=steps), out, resume)
     _learn(run)
     if games != 0:
-        _evaluate(run, games, jobs)
+        _benchmark(run, games, split, experts, jobs)
 
 
 def _given(**options: Any) -> dict[str, Any]:
@@ -89,6 +102,7 @@ def _learn(run: "Run") -> None:
         print(f"{folder} has finished; add --minutes or --steps to train on.", file=sys.stderr)
         return
     print(f"Training in {folder}. Ctrl-C saves and stops.", file=sys.stderr)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # how job schedulers stop a run
     try:
         learn(run)
     except KeyboardInterrupt:
@@ -96,14 +110,30 @@ def _learn(run: "Run") -> None:
         raise Exit(INTERRUPTED) from None
 
 
-def _evaluate(run: "Run", games: int | None, jobs: int) -> None:
+def _benchmark(
+    run: "Run", games: int | None, split: Split, experts: bool, jobs: int | None
+) -> None:
+    import joblib
+
     from rts_agents.learned import load_policy
     from rts_baselines.evaluation import evaluate
 
-    print("Evaluating on unseen games.", file=sys.stderr)
-    rules = run.config.env_keywords.get("rules")
-    result = evaluate(
-        load_policy(run.folder), run.config.suite, games=games, rules=rules, jobs=jobs
+    play = functools.partial(
+        evaluate,
+        load_policy(run.folder),
+        run.config.suite,
+        games=games,
+        split=split,
+        rules=run.config.env_keywords.get("rules"),
+        jobs=jobs or joblib.cpu_count(),
     )
-    result.save(run.folder)
-    print(result)
+    print("Evaluating on unseen games.", file=sys.stderr)
+    _report(play(), run.folder, "evaluation")
+    if experts:
+        print("Comparing with the managers, which play more slowly.", file=sys.stderr)
+        _report(play(experts=True), run.folder, "experts")
+
+
+def _report(evaluation: "Evaluation", folder: Path, name: str) -> None:
+    evaluation.save(folder, name)
+    print(f"\n{evaluation}\n", flush=True)

@@ -1,12 +1,13 @@
 """What a run is asked to do: the user's options, completed from a settings file."""
 
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Literal, Self
 
 import pydantic
 
 from rts_agents.learned.policy import Activation
+from rts_baselines.evaluation import SUITES
+from rts_baselines.names import named
 from rts_gym.files import FilePath, Strict, read_toml, validated
 
 DEFAULT_SETTINGS = Path(__file__).with_name("settings.toml")
@@ -19,14 +20,38 @@ class AlgorithmSettings(Strict):
     learning_rate: pydantic.PositiveFloat
     # A second thread gains little on small networks, and stalls them on a busy machine.
     torch_threads: pydantic.PositiveInt = 1
-    keywords: dict[str, Any] = pydantic.Field(default_factory=dict)
+    keywords: dict[str, Any] = {}
+
+
+class RewardSettings(Strict):
+    """Factors on the terms of the env's reward."""
+
+    win: pydantic.FiniteFloat = 1.0
+    loss: pydantic.FiniteFloat = 1.0
+    economy: pydantic.FiniteFloat = 1.0
+    army: pydantic.FiniteFloat = 1.0
+    damage: pydantic.FiniteFloat = 1.0
+
+
+class HandicapSettings(Strict):
+    start: float = pydantic.Field(default=0.0, ge=0, le=1)
+    step: float = pydantic.Field(default=0.0, ge=0, le=1)  # the change after each game
+
+
+class Aids(Strict):
+    """What helps any algorithm to its first wins. The defaults are no help."""
+
+    reward: RewardSettings = RewardSettings()
+    handicap: HandicapSettings = HandicapSettings()
+    first_logits: dict[str, pydantic.FiniteFloat] = {}  # by action; the others start at 0
 
 
 class EnvSettings(Strict):
     suite: str
     opponents: list[str] = pydantic.Field(min_length=1)
     minutes: pydantic.PositiveFloat
-    env: dict[str, Any] = pydantic.Field(default_factory=dict)
+    env: dict[str, Any] = {}
+    aids: Aids = Aids()
     algorithms: dict[str, AlgorithmSettings]
 
 
@@ -59,6 +84,7 @@ class RunConfig(Strict):
     env_keywords: dict[str, Any]
     algorithm: str
     settings: AlgorithmSettings
+    aids: Aids
     observe: list[str] | None  # the features that the policy sees; None is all of them
     seed: int = pydantic.Field(ge=0, lt=2**32)
     budget: Budget
@@ -87,23 +113,18 @@ def configure(
 ) -> RunConfig:
     """A run's configuration. What is not given here comes from the settings file."""
     env_id = env_id.removeprefix("rts_gym:")
-    tables = read_toml(settings_file)
-    _require_known("environment", env_id, tables)
-    settings = validated(EnvSettings, tables[env_id], settings_file)
-    _require_known("algorithm", algorithm, settings.algorithms)
+    table = named("environment", env_id, read_toml(settings_file))
+    settings = validated(EnvSettings, table, settings_file)
+    named("suite", settings.suite, SUITES)  # now, rather than after the training
     config = {
         "env_id": env_id,
-        "env_keywords": {"opponent": settings.opponents} | settings.env | env_keywords,
+        "env_keywords": settings.env | {"opponent": settings.opponents} | env_keywords,
         "algorithm": algorithm,
-        "settings": settings.algorithms[algorithm],
+        "settings": named("algorithm", algorithm, settings.algorithms),
+        "aids": settings.aids,
         "observe": observe,
         "seed": seed,
         "budget": budget or Budget(minutes=settings.minutes),
         "suite": settings.suite,
     }
     return validated(RunConfig, config, "options")
-
-
-def _require_known(kind: str, name: str, known: Iterable[str]) -> None:
-    if name not in known:
-        raise ValueError(f"no settings for the {kind} {name!r}; choose from {', '.join(known)}")

@@ -1,6 +1,7 @@
 """Spend a run's budget, with a progress bar, TensorBoard logs and checkpoints."""
 
 import contextlib
+import functools
 import sys
 import time
 from statistics import fmean
@@ -38,7 +39,7 @@ def learn(run: Run) -> None:
 
 def _progress_bar() -> Progress:
     return Progress(
-        BarColumn(bar_width=16),
+        BarColumn(bar_width=12),
         TaskProgressColumn(),
         TextColumn("{task.description}", markup=False),
         console=Console(stderr=True),
@@ -55,12 +56,14 @@ class _Monitor(BaseCallback):
         self.task = bar.add_task("starting", total=1)
         self.reported_at = self.saved_at = run.seconds
 
-    def _on_training_start(self) -> None:
-        self.origin = time.monotonic() - self.run.seconds
+    @functools.cached_property
+    def origin(self) -> float:
+        """Set after the first step, so that compiling the engine is not on the clock."""
+        return time.monotonic() - self.run.seconds
 
     def _on_step(self) -> bool:
         run = self.run
-        run.seconds = time.monotonic() - self.origin
+        run.seconds = max(time.monotonic() - self.origin, run.seconds)
         for index in np.flatnonzero(self.locals["dones"]):
             run.episodes.append(self._episode(self.locals["infos"][index]))
         if run.seconds - self.reported_at >= SECONDS_BETWEEN_REPORTS:
@@ -80,6 +83,7 @@ class _Monitor(BaseCallback):
             steps=self.run.steps,
             seconds=round(self.run.seconds, 1),
             opponent=info["opponent"],
+            handicap=info["handicap"],
             map=info["map"],
             seed=info["seed"],
             outcome=info["outcome"],
@@ -94,6 +98,7 @@ class _Monitor(BaseCallback):
         for opponent in {episode.opponent for episode in recent}:
             games = [episode for episode in recent if episode.opponent == opponent]
             self.logger.record(f"win_rate/{opponent}", _win_rate(games))
+            self.logger.record(f"handicap/{opponent}", games[-1].handicap)
         self.bar.update(self.task, completed=1 - run.share_left, description=self._status())
         self.bar.refresh()
 
@@ -107,7 +112,8 @@ class _Monitor(BaseCallback):
         minutes, seconds = divmod(int(run.seconds), 60)
         status = f"{minutes}:{seconds:02}  {run.steps:,} steps"
         if recent := run.episodes[-RECENT_GAMES:]:
-            status += f"  won {_win_rate(recent):.0%} of the last {len(recent)} games"
+            status += f"  won {_win_rate(recent):.0%} of the last {len(recent)}"
+            status += f"  handicap {fmean(run.curriculum.handicaps.values()):.0%}"
         return status
 
 

@@ -1,23 +1,28 @@
 """Build a Stable-Baselines3 model for a run, and keep its state as plain arrays."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 import torch
 from sb3_contrib import MaskablePPO
 from stable_baselines3 import A2C, DQN, PPO
 from stable_baselines3.common.base_class import BaseAlgorithm
-from stable_baselines3.common.vec_env import VecEnv
+from stable_baselines3.common.on_policy_algorithm import OnPolicyAlgorithm
+from stable_baselines3.common.vec_env import VecEnv, VecNormalize
 
 from rts_agents.learned.files import Arrays
+from rts_baselines.names import named
 from rts_baselines.training.config import RunConfig
 from rts_baselines.training.networks import ACTIVATIONS, ChosenFeatures, LeanMaskablePolicy
 
 FINAL_LEARNING_RATE_SHARE = 0.1
+# Features lie from 0 to 1, so with this none reaches VecNormalize's clipping at 10.
+VARIANCE_FLOOR = 0.01
 
 # The algorithm's class, and its policy.
-ALGORITHMS: dict[str, tuple[Callable[..., BaseAlgorithm], Any]] = {
+ALGORITHMS: dict[str, tuple[Callable[..., OnPolicyAlgorithm | DQN], Any]] = {
     "maskable-ppo": (MaskablePPO, LeanMaskablePolicy),
     "ppo": (PPO, "MlpPolicy"),
     "a2c": (A2C, "MlpPolicy"),
@@ -26,38 +31,47 @@ ALGORITHMS: dict[str, tuple[Callable[..., BaseAlgorithm], Any]] = {
 
 
 def build_model(config: RunConfig, envs: VecEnv) -> BaseAlgorithm:
-    if config.algorithm not in ALGORITHMS:
-        raise ValueError(
-            f"unknown algorithm {config.algorithm!r}; choose from {', '.join(ALGORITHMS)}"
-        )
-    algorithm, policy = ALGORITHMS[config.algorithm]
+    algorithm, policy = named("algorithm", config.algorithm, ALGORITHMS)
     settings = config.settings
-    policy_keywords: dict[str, Any] = {
-        "net_arch": settings.hidden_sizes,
-        "activation_fn": ACTIVATIONS[settings.activation],
-    }
-    if config.observe:
-        columns = _columns(config.observe, envs.get_attr("observation_names", 0)[0])
-        policy_keywords["features_extractor_class"] = ChosenFeatures
-        policy_keywords["features_extractor_kwargs"] = {"columns": columns}
     torch.set_num_threads(settings.torch_threads)
+    normalized = VecNormalize(envs, epsilon=VARIANCE_FLOOR)
     try:
-        return algorithm(
+        model = algorithm(
             policy,
-            envs,
+            normalized,
             learning_rate=settings.learning_rate,
-            policy_kwargs=policy_keywords,
+            policy_kwargs=_policy_keywords(config, envs),
             seed=config.seed,
             **{"device": "cpu"} | settings.keywords,
         )
     except (TypeError, AssertionError) as error:  # how SB3 refuses a keyword, or its value
         raise ValueError(f"the keywords of {config.algorithm}: {error}") from error
+    normalized.gamma = model.gamma
+    if isinstance(model, OnPolicyAlgorithm):
+        actions, biases = (
+            _places(envs, "action_names"),
+            model.policy.action_net.get_parameter("bias"),
+        )
+        for name, logit in config.aids.first_logits.items():
+            biases.data[named("action", name, actions)] = logit
+    return model
 
 
-def _columns(features: Sequence[str], names: Sequence[str]) -> list[int]:
-    if unknown := [feature for feature in features if feature not in names]:
-        raise ValueError(f"unknown feature {unknown[0]!r}; choose from {', '.join(names)}")
-    return [names.index(feature) for feature in features]
+def _policy_keywords(config: RunConfig, envs: VecEnv) -> dict[str, Any]:
+    keywords: dict[str, Any] = {
+        "net_arch": config.settings.hidden_sizes,
+        "activation_fn": ACTIVATIONS[config.settings.activation],
+    }
+    if config.observe:
+        features = _places(envs, "observation_names")
+        columns = [named("feature", name, features) for name in config.observe]
+        keywords["features_extractor_class"] = ChosenFeatures
+        keywords["features_extractor_kwargs"] = {"columns": columns}
+    return keywords
+
+
+def _places(envs: VecEnv, attribute: str) -> dict[str, int]:
+    return {name: place for place, name in enumerate(envs.get_attr(attribute, 0)[0])}
 
 
 def schedule_by(model: BaseAlgorithm, share_left: Callable[[], float]) -> None:
@@ -73,11 +87,12 @@ def schedule_by(model: BaseAlgorithm, share_left: Callable[[], float]) -> None:
 
 
 def model_state(model: BaseAlgorithm) -> Arrays:
-    """The weights and the optimiser's moments. SB3's own `save` would pickle them."""
+    """The weights, the optimiser's moments and the normaliser's. SB3's `save` would pickle them."""
     tensors = {f"policy/{name}": tensor for name, tensor in model.policy.state_dict().items()}
     for index, moments in model.policy.optimizer.state_dict()["state"].items():
         tensors |= {f"optimizer/{index}/{name}": tensor for name, tensor in moments.items()}
-    return {name: tensor.numpy(force=True) for name, tensor in tensors.items()}
+    arrays = {name: tensor.numpy(force=True) for name, tensor in tensors.items()}
+    return arrays | {key: np.array(getattr(*place)) for key, place in _statistics(model).items()}
 
 
 def restore_model_state(model: BaseAlgorithm, arrays: Arrays) -> None:
@@ -92,3 +107,14 @@ def restore_model_state(model: BaseAlgorithm, arrays: Arrays) -> None:
     model.policy.load_state_dict(weights)
     optimizer = model.policy.optimizer
     optimizer.load_state_dict(optimizer.state_dict() | {"state": moments})
+    for key, (statistic, part) in _statistics(model).items():
+        setattr(statistic, part, arrays[key].reshape(np.shape(getattr(statistic, part))))
+
+
+def _statistics(model: BaseAlgorithm) -> dict[str, tuple[object, str]]:
+    """The object and attribute that hold each of the normaliser's figures."""
+    return {
+        f"normalizer/{name}/{part}": (getattr(model.get_vec_normalize_env(), name), part)
+        for name in ("obs_rms", "ret_rms")
+        for part in ("mean", "var", "count")
+    }

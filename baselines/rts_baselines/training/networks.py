@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import gymnasium as gym
+import numpy as np
 import torch
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3.common.base_class import BaseAlgorithm
@@ -32,7 +33,7 @@ class ChosenFeatures(BaseFeaturesExtractor):
 
 class LeanMaskablePolicy(MaskableActorCriticPolicy):
     """The stock policy for a Discrete space, with one softmax where that one builds and validates
-    three distributions. They cost a sixth of the learner's time.
+    three distributions.
     """
 
     def forward(
@@ -79,7 +80,20 @@ def export_policy(
         masked=isinstance(model.policy, MaskableActorCriticPolicy),
         sampled=not isinstance(model.policy, DQNPolicy),
     )
-    return Policy(spec, [_layer(linear) for linear in linears])
+    layers = [_layer(linear) for linear in linears]
+    if (normalizer := model.get_vec_normalize_env()) and normalizer.norm_obs:
+        layers[0] = _normalizing(layers[0], normalizer, list(columns))
+    return Policy(spec, layers)
+
+
+def _normalizing(first: Layer, normalizer: Any, columns: list[int]) -> Layer:
+    """A first layer that takes raw features, as normalising them is linear too."""
+    mean = normalizer.obs_rms.mean[columns]
+    deviation = np.sqrt(normalizer.obs_rms.var[columns] + normalizer.epsilon)
+    if (np.maximum(mean, 1 - mean) / deviation > normalizer.clip_obs).any():
+        raise _unsupported("a VecNormalize that clips")
+    weights = first.weights / deviation[:, None]
+    return Layer(weights.astype(np.float32), (first.biases - mean @ weights).astype(np.float32))
 
 
 def _actor(policy: Any) -> tuple[nn.Module, list[nn.Module]]:
@@ -87,25 +101,25 @@ def _actor(policy: Any) -> tuple[nn.Module, list[nn.Module]]:
     if isinstance(policy, DQNPolicy):
         return policy.q_net.features_extractor, list(policy.q_net.q_net.children())
     if not hasattr(policy, "mlp_extractor") or hasattr(policy, "lstm_actor"):
-        raise _unsupported(policy)
+        raise _unsupported(type(policy).__name__)
     return policy.pi_features_extractor, [*policy.mlp_extractor.policy_net, policy.action_net]
 
 
 def _activation(extractor: nn.Module, modules: list[nn.Module]) -> Activation:
     if type(extractor) not in (FlattenExtractor, ChosenFeatures):
-        raise _unsupported(extractor)
+        raise _unsupported(type(extractor).__name__)
     for name, kind in ACTIVATIONS.items():
         if all(isinstance(module, nn.Linear | kind) for module in modules):
             return name
-    raise _unsupported(modules[1])
+    raise _unsupported(type(modules[1]).__name__)
 
 
 def _layer(linear: nn.Linear) -> Layer:
     return Layer(linear.weight.numpy(force=True).T.copy(), linear.bias.numpy(force=True).copy())
 
 
-def _unsupported(part: object) -> ValueError:
+def _unsupported(part: str) -> ValueError:
     return ValueError(
-        f"only an MlpPolicy with ReLU or Tanh can be converted, not one with {type(part).__name__}"
+        f"only an MlpPolicy with ReLU or Tanh can be converted, not one with {part}"
         "; pass a function from observations and masks to actions instead"
     )

@@ -15,10 +15,11 @@ from rts_agents.learned.files import read_arrays, read_json, write_arrays, write
 from rts_baselines.training.config import Budget, RunConfig, RunRecord
 from rts_baselines.training.episodes import (
     Episode,
-    append_episodes,
     draw_learning_curve,
     read_episodes,
+    write_episodes,
 )
+from rts_baselines.training.lessons import FadingHandicap, WeightedReward
 from rts_baselines.training.models import build_model, model_state, restore_model_state
 from rts_baselines.training.networks import export_policy
 from rts_baselines.vec_env import make_vec_env
@@ -28,6 +29,7 @@ CONFIG_FILE = "config.json"
 CHECKPOINT_FILE = "checkpoint.npz"
 EPISODES_FILE = "episodes.csv"
 CURVE_FILE = "learning-curve.png"
+CHECKPOINT_VERSION = 1
 
 _PACKAGES = ["rts-gym", "gymnasium", "numba", "numpy", "sb3-contrib", "stable-baselines3", "torch"]
 
@@ -39,10 +41,11 @@ class Run:
         self.config = config
         self.folder = folder
         self.envs = make_vec_env(config.env_id, config.settings.n_envs, **config.env_keywords)
-        self.model = build_model(config, VecMonitor(self.envs))
+        opponents, aids = config.env_keywords["opponent"], config.aids
+        self.curriculum = FadingHandicap(VecMonitor(self.envs), opponents, aids.handicap)
+        self.model = build_model(config, WeightedReward(self.curriculum, aids.reward))
         self.seconds = 0.0  # spent learning, over all sittings
         self.episodes: list[Episode] = []
-        self._episodes_saved = 0
 
     @classmethod
     def start(cls, config: RunConfig, folder: FilePath | None = None) -> "Run":
@@ -89,14 +92,14 @@ class Run:
         return (self.config.seed << 40) + self.steps
 
     def save(self) -> None:
-        """Write the checkpoint, the policy, the new episodes and the learning curve."""
-        spent = {"steps": np.array(self.steps), "seconds": np.array(self.seconds)}
-        write_arrays(self.folder / CHECKPOINT_FILE, model_state(self.model) | spent)
-        name = self.config.algorithm + "".join(f"+{name}" for name in self.config.observe or [])
+        """Write the episodes, the checkpoint, the policy and the learning curve."""
+        write_episodes(self.folder / EPISODES_FILE, self.episodes)
+        facts = {"format_version": CHECKPOINT_VERSION, "steps": self.steps, "seconds": self.seconds}
+        arrays = {name: np.array(fact) for name, fact in facts.items()} | model_state(self.model)
+        write_arrays(self.folder / CHECKPOINT_FILE, arrays)
+        name = "-".join([self.config.algorithm, *(self.config.observe or [])])
         layout = self._env_attribute("observation_names"), self._env_attribute("action_names")
         save_policy(export_policy(self.model, name, *layout), self.folder)
-        unsaved, self._episodes_saved = self.episodes[self._episodes_saved :], len(self.episodes)
-        append_episodes(self.folder / EPISODES_FILE, unsaved)
         title = (
             f"{name} on {self.config.env_id}, seed {self.config.seed}: {self.seconds / 60:.1f} min"
         )
@@ -105,13 +108,17 @@ class Run:
     def _restore(self) -> None:
         path = self.folder / CHECKPOINT_FILE
         arrays = read_arrays(path)
+        if not np.array_equal(arrays.get("format_version", []), CHECKPOINT_VERSION):
+            raise ValueError(f"{path} is not a checkpoint of format_version {CHECKPOINT_VERSION}")
         try:
             restore_model_state(self.model, arrays)
             self.model.num_timesteps, self.seconds = int(arrays["steps"]), float(arrays["seconds"])
         except (KeyError, RuntimeError, TypeError) as error:
             raise ValueError(f"{path} does not fit the run's {CONFIG_FILE}: {error}") from None
-        self.episodes = read_episodes(self.folder / EPISODES_FILE)
-        self._episodes_saved = len(self.episodes)
+        # A run that was killed while saving has logged games that its checkpoint never saw.
+        episodes = read_episodes(self.folder / EPISODES_FILE)
+        self.episodes = [episode for episode in episodes if episode.steps <= self.steps]
+        self.curriculum.handicaps |= {game.opponent: game.handicap for game in self.episodes}
 
     def _write_record(self, earlier_commands: list[str]) -> None:
         record = RunRecord(

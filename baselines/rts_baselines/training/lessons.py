@@ -1,0 +1,84 @@
+"""How training games differ from the benchmark's: weaker opponents at first, and other rewards."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from stable_baselines3.common.vec_env import VecEnv, VecEnvWrapper
+from stable_baselines3.common.vec_env.base_vec_env import VecEnvObs, VecEnvStepReturn
+
+from rts_baselines.training.config import HandicapSettings, RewardSettings
+from rts_gym.game.registry import load_agent
+
+STEPS_BETWEEN_CHANGES = 128  # of the whole batch; setting tasks reloads the maps
+
+
+class WeightedReward(VecEnvWrapper):
+    """Pays a weighted sum of `info["reward_terms"]`."""
+
+    def __init__(self, envs: VecEnv, weights: RewardSettings) -> None:
+        super().__init__(envs)
+        self.weights = weights
+
+    def reset(self) -> VecEnvObs:
+        return self.venv.reset()
+
+    def step_wait(self) -> VecEnvStepReturn:
+        observations, _, dones, infos = self.venv.step_wait()
+        rewards = [self._reward(info["reward_terms"]) for info in infos]
+        return observations, np.array(rewards, np.float32), dones, infos
+
+    def _reward(self, terms: Mapping[str, float]) -> float:
+        weights, outcome = self.weights, terms["outcome"]
+        return (
+            (weights.win if outcome > 0 else weights.loss) * outcome
+            + weights.economy * terms["economy"]
+            + weights.army * terms["army"]
+            + weights.damage * terms["damage"]
+        )
+
+
+class FadingHandicap(VecEnvWrapper):
+    """Lowers an opponent's handicap with each game that the learner wins, and raises it otherwise.
+
+    So the learner wins about half of its games, and can tell good play from bad, until it needs no
+    help. A game's last info gets the `handicap` that it was played with.
+    """
+
+    def __init__(self, envs: VecEnv, opponents: Sequence[Any], settings: HandicapSettings) -> None:
+        super().__init__(envs)
+        self.settings = settings
+        self.opponents = [load_agent(choice) for choice in opponents]
+        self.handicaps = {opponent.name: settings.start for opponent in self.opponents}
+        self._in_force: dict[str, float] = {}
+        self._steps = 0
+
+    def reset(self) -> VecEnvObs:
+        self._apply()
+        self._in_force_at_start = [self._in_force] * self.num_envs
+        return self.venv.reset()
+
+    def step_wait(self) -> VecEnvStepReturn:
+        observations, rewards, dones, infos = self.venv.step_wait()
+        for index in np.flatnonzero(dones):
+            info = infos[index]
+            info["handicap"] = self._in_force_at_start[index][info["opponent"]]
+            self._in_force_at_start[index] = self._in_force
+            self._adapt(info["opponent"], info["outcome"] == "win")
+        self._steps += 1
+        if self._steps % STEPS_BETWEEN_CHANGES == 0:
+            self._apply()
+        return observations, rewards, dones, infos
+
+    def _adapt(self, name: str, has_won: bool) -> None:
+        handicap = self.handicaps[name] + (-self.settings.step if has_won else self.settings.step)
+        self.handicaps[name] = round(min(max(handicap, 0.0), self.settings.start), 6)
+
+    def _apply(self) -> None:
+        if self.handicaps != self._in_force:
+            self._in_force = dict(self.handicaps)
+            tasks = [
+                {"opponent": opponent, "handicap": self.handicaps[opponent.name]}
+                for opponent in self.opponents
+            ]
+            self.venv.env_method("set_tasks", tasks)

@@ -1,0 +1,131 @@
+"""Policies as plain arrays and JSON."""
+
+import json
+import subprocess
+import sys
+
+import gymnasium as gym
+import numpy as np
+import pytest
+
+from rts_agents.learned import Layer, Policy, PolicySpec, load_policy, save_policy
+from rts_agents.learned.files import write_atomically
+from rts_gym.envs.actions import action_names
+from rts_gym.envs.observations import observation_names
+from rts_gym.rules import load_rules
+
+FEATURES, ACTIONS = observation_names(load_rules()), action_names(load_rules())
+
+
+def random_policy(**changes):
+    fields = {
+        "name": "sample",
+        "observation_names": FEATURES,
+        "action_names": ACTIONS,
+        "inputs": FEATURES,
+        "hidden_sizes": (16,),
+        "activation": "relu",
+        "masked": True,
+        "sampled": True,
+    }
+    spec, generator = PolicySpec(**fields | changes), np.random.default_rng(0)
+    shapes = zip(spec.widths, spec.widths[1:], strict=False)
+    layers = [
+        Layer(*(generator.standard_normal(size, np.float32) / 4 for size in (shape, shape[1])))
+        for shape in shapes
+    ]
+    return Policy(spec, layers)
+
+
+def random_inputs(count):
+    generator = np.random.default_rng(1)
+    masks = generator.random((count, len(ACTIONS))) < 0.2
+    masks[:, 0] = True
+    return generator.random((count, len(FEATURES)), np.float32), masks
+
+
+@pytest.fixture
+def folder(tmp_path):
+    save_policy(random_policy(), tmp_path)
+    return tmp_path
+
+
+def test_a_saved_policy_plays_as_it_did(folder):
+    inputs = random_inputs(100)
+    np.testing.assert_equal(load_policy(folder).policy(*inputs), random_policy()(*inputs))
+
+
+@pytest.mark.parametrize("sampled", [True, False])
+def test_actions_are_legal_and_independent_of_the_batch(sampled):
+    policy, (observations, masks) = random_policy(sampled=sampled), random_inputs(200)
+    actions = policy(observations, masks)
+    assert masks[np.arange(200), actions].all()
+    assert actions.tolist() == [policy(observations[[i]], masks[[i]])[0] for i in range(200)]
+
+
+def test_samples_follow_the_softmax_when_only_the_clock_moves():
+    policy = random_policy(inputs=("gold",))
+    observations = np.zeros((5000, len(FEATURES)), np.float32)
+    observations[:, FEATURES.index("clock")] = np.linspace(0, 1, 5000)
+    actions = policy(observations, np.ones((5000, len(ACTIONS)), bool))
+    weights = np.exp(policy.scores(observations)[0])
+    shares = np.bincount(actions, minlength=len(ACTIONS)) / 5000
+    np.testing.assert_allclose(shares, weights / weights.sum(), atol=0.01)
+
+
+def test_a_folder_is_an_opponent_without_torch(folder):
+    program = (
+        "import sys, gymnasium; "
+        "env = gymnasium.make('rts_gym:RTS-Full-v0', opponent=sys.argv[1]); "
+        "env.reset(seed=0); env.step(0); "
+        "assert 'torch' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", program, folder], check=True)
+
+
+def test_a_policy_for_other_features_is_refused(tmp_path):
+    save_policy(random_policy(observation_names=(*FEATURES, "weather")), tmp_path)
+    with pytest.raises(ValueError, match="trained on other features or actions: weather"):
+        gym.make("rts_gym:RTS-Full-v0", opponent=tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"weights_0": np.array([{}], object)}, "allow_pickle"),
+        ({"weights_0": np.zeros((2, 2), np.float32)}, "weights_0 must be float32"),
+        ({"biases_0": np.full(16, np.nan, np.float32)}, "not finite"),
+        ({"weights_2": np.zeros(1)}, "unexpected arrays: weights_2"),
+    ],
+)
+def test_bad_weights_are_refused(folder, changes, message):
+    with np.load(folder / "policy.npz") as archive:
+        arrays = dict(archive) | changes
+    np.savez(folder / "policy.npz", **arrays)
+    with pytest.raises(ValueError, match=message):
+        load_policy(folder)
+
+
+@pytest.mark.parametrize("name", ["policy.npz", "policy.json"])
+def test_a_file_cut_short_is_named(folder, name):
+    (folder / name).write_bytes((folder / name).read_bytes()[:500])
+    with pytest.raises(ValueError, match=name):
+        load_policy(folder)
+
+
+def test_a_newer_format_is_refused(folder):
+    spec = json.loads((folder / "policy.json").read_text()) | {"format_version": 2}
+    (folder / "policy.json").write_text(json.dumps(spec))
+    with pytest.raises(ValueError, match="format_version"):
+        load_policy(folder)
+
+
+def test_an_interrupted_write_leaves_the_old_file(tmp_path, monkeypatch):
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    write_atomically(tmp_path / "file", b"old")
+    monkeypatch.setattr("os.fsync", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        write_atomically(tmp_path / "file", b"new")
+    assert (tmp_path / "file").read_bytes() == b"old"

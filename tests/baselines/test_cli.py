@@ -1,0 +1,106 @@
+"""The `rts-gym` command."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from rts_baselines import speed
+from rts_baselines.cli import main
+
+TALKATIVE_AGENT = """
+print("loading")
+
+class Talker:
+    name = "[bold]talker"
+
+    def act(self, view):
+        print("thinking")
+"""
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch):
+    """Runs a command line in an empty folder, and returns its exit code, output and errors."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(line):
+        with pytest.raises(SystemExit) as stop:
+            main(line.split())
+        return stop.value.code or 0, *capsys.readouterr()
+
+    return run
+
+
+def test_match_reports_from_the_first_side(run):
+    code, out, _ = run("match soldiers-rush passive --map small --games 4 --json")
+    result = json.loads(out)
+    assert code == 0
+    assert (result["wins"], result["losses"], result["wins_by_seat"]) == (4, 0, [2, 2])
+    assert {"interval", "mean_ticks", "mean_units", "mean_units_lost", "seconds"} <= set(result)
+
+
+def test_an_agents_prints_and_name_spoil_no_output(run, tmp_path):
+    (tmp_path / "bot.py").write_text(TALKATIVE_AGENT)
+    line = "match bot.py:Talker soldiers-rush --map small --games 1"
+    assert json.loads(run(f"{line} --json")[1])["losses"] == 1
+    assert "[bold]talker" in run(line)[1]
+
+
+def test_evaluate_writes_what_it_prints(run, tmp_path):
+    _, out, _ = run("evaluate passive --games 1 --split validation --out here --json")
+    assert json.loads(out) == json.loads((tmp_path / "here/evaluation.json").read_text())
+    assert json.loads(out)["split"] == "validation"
+
+
+def test_list_and_help(run):
+    assert all(name in run("list")[1] for name in ("RTS-Full-v0", "knights-rush", "coast"))
+    assert "evaluate" in run("")[1]
+
+
+def test_speed_times_whole_games(run, monkeypatch):
+    monkeypatch.setattr(speed, "BATCH_SIZE", 2)
+    monkeypatch.setattr(speed, "GAMES_A_MATCH", 2)
+    report = json.loads(run("speed --seconds 0 --json")[1])
+    assert report["engine"]["ticks_per_second"] > report["single_env"]["steps_per_second"] > 0
+    assert [timing["games"] >= 2 for timing in report["vector_env"]] == [True, True]
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("fight", "No such command"),
+        ("match passive", "Missing argument"),
+        ("match passive nobody", "unknown agent 'nobody'"),
+        ("match passive os:path", "not an agent"),
+        ("match passive missing.toml", "missing.toml"),
+        ("match passive passive --games 0", "--games"),
+        ("match passive passive --map moon", "unknown map 'moon'"),
+        ("evaluate .", "holds no policy.json"),
+        ("evaluate passive --suite easy", "unknown suite"),
+        ("train --algo sarsa", "choose from maskable-ppo"),
+        ("train --env CartPole-v1", "choose from RTS-Full-v0"),
+        ("train --minutes 1 --steps 1", "either minutes or steps"),
+        ("train --minutes nan", "minutes"),
+        ("train --seed -1", "seed"),
+        ("train --observe weather", "unknown feature 'weather'"),
+        ("train --opponent nobody", "unknown agent 'nobody'"),
+        ("train --resume nowhere", "holds no config.json"),
+        ("train --resume nowhere --seed 1", "--resume keeps"),
+    ],
+)
+def test_bad_input_is_one_line_and_leaves_nothing(run, tmp_path, line, message):
+    code, out, err = run(line)
+    assert (code, out, err.count("\n")) == (2, "", 1)
+    assert message in err
+    assert not any(tmp_path.iterdir())
+
+
+def test_evaluation_needs_no_torch():
+    program = (
+        "import sys, rts_baselines.cli; "
+        "print(rts_baselines.evaluate('passive', games=1)); "
+        "assert 'torch' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", program], check=True)

@@ -1,0 +1,109 @@
+"""Matches, the benchmark and their files."""
+
+import csv
+import json
+
+import numpy as np
+import pytest
+
+from rts_agents import PolicyAgent
+from rts_baselines import evaluate
+from rts_baselines.csv_files import read_csv, write_csv
+from rts_baselines.evaluation import SUITES
+from rts_baselines.matches import fixtures, play_match
+from rts_baselines.results import Match, Player
+from rts_gym.game.match import GameRecord
+from rts_gym.rules import load_rules
+
+RUSHES = ["soldiers-rush", "knights-rush", "knights-rush-2004"]
+
+
+def wait(observations, masks):
+    return np.zeros(len(masks), int)
+
+
+def test_the_suite_is_frozen():
+    assert SUITES["full-v0"][:4] == ("RTS-Full-v0", tuple(RUSHES), ("medium",), 200)
+    assert fixtures(["medium"], 200, "test") == [("medium", 3 * n + 2, n % 2) for n in range(200)]
+
+
+def test_seeds_and_splits_share_no_games():
+    lists = [
+        fixtures(["small"], 500, split, seed)
+        for split in ("train", "validation", "test")
+        for seed in (0, 1)
+    ]
+    assert len({game.seed for games in lists for game in games}) == 6 * 500
+
+
+def test_each_map_is_played_from_both_seats():
+    games = fixtures(["small", "large"], 4, "test")
+    assert len({(game.map, game.seat) for game in games}) == 4
+
+
+def test_the_summary_equals_a_count_by_hand():
+    games = [("win", 0)] * 5 + [("win", 1)] * 3 + [("loss", 0), ("draw", 1)]
+    records = [
+        GameRecord("small", 0, seat, outcome, "", 600, 4.0, 2, 1, None, None)
+        for outcome, seat in games
+    ]
+    player = Player("a", "fog", "macro", 60)
+    summary = Match(player, player, records, 1.0).summary()
+    assert [summary[key] for key in ("games", "wins", "draws", "losses")] == [10, 8, 1, 1]
+    assert summary["wins_by_seat"] == [5, 4]
+    assert summary["win_rate"] == 0.8
+    assert summary["interval"] == pytest.approx([0.4902, 0.9433], abs=1e-4)
+    assert summary["illegal_action_rate"] == 0.1
+
+
+def test_jobs_change_no_result():
+    games = fixtures(["small"], 5, "validation")
+    alone, shared = (play_match("random", "soldiers-rush", games, jobs=jobs) for jobs in (1, 2))
+    assert alone.records == shared.records
+    assert [record.seed for record in shared.records] == [game.seed for game in games]
+
+
+def test_an_evaluation_has_a_row_per_game(tmp_path):
+    result = evaluate(PolicyAgent(wait, "=1+1"), games=2)
+    result.save(tmp_path)
+    with (tmp_path / "evaluation.csv").open() as file:
+        rows = list(csv.DictReader(file))
+    summary = json.loads((tmp_path / "evaluation.json").read_text())
+    assert result.win_rates == dict.fromkeys(RUSHES, 0.0)
+    assert [(row["opponent"], row["seat"]) for row in rows] == [
+        (rush, seat) for rush in RUSHES for seat in "01"
+    ]
+    terms = {"agent": "'=1+1", "agent_vision": "fog", "agent_period": "60", "outcome": "loss"}
+    assert all(terms.items() <= row.items() for row in rows)
+    assert rows[0]["rules_digest"] == summary["rules_digest"] == load_rules().digest
+    assert not summary["standard"]
+    lines = [" ".join(line.split()) for line in str(result).splitlines()]
+    assert "vs knights-rush all skills 30" in lines
+    assert lines.count("=1+1 fog macro 60 0-0-2 0.0% 0.0-65.8%") == 3
+
+
+def test_illegal_actions_are_counted():
+    def last_action(observations, masks):
+        return np.full(len(masks), masks.shape[1] - 1)
+
+    results = [evaluate(agent, games=1, opponents="soldiers-rush") for agent in (wait, last_action)]
+    assert [result.matches[0].summary()["illegal_action_rate"] for result in results] == [0, 1]
+
+
+def test_experts_play_the_agent_and_its_games():
+    result = evaluate(wait, games=1, opponents="soldiers-rush", maps="small", experts=True)
+    experts = ["manager", "manager-macro", "manager-2008"]
+    assert {(match.agent.name, match.opponent.name) for match in result.matches} == {
+        *((agent, "soldiers-rush") for agent in ("policy", *experts)),
+        *(("policy", expert) for expert in experts),
+    }
+    assert len({(row["seed"], row["seat"]) for row in result.rows()}) == 1
+    assert result.win_rates == dict.fromkeys(["soldiers-rush", *experts], 0.0)
+
+
+def test_text_survives_a_csv_file_and_is_no_formula(tmp_path):
+    names = ["=A1", "+1", "-1", "@sum", "\t=1", "'quoted", 'a,"b"\nc', "plain"]
+    write_csv(tmp_path / "names.csv", ["name", "reward"], [(name, -1.5) for name in names])
+    assert read_csv(tmp_path / "names.csv") == [[name, "-1.5"] for name in names]
+    with (tmp_path / "names.csv").open(newline="") as file:
+        assert not any(row[0].lstrip().startswith(tuple("=+-@")) for row in csv.reader(file))

@@ -1,0 +1,165 @@
+"""Training runs and their folders."""
+
+import json
+import pickle
+import signal
+import subprocess
+import sys
+import time
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+from sb3_contrib import MaskablePPO
+from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
+
+from rts_agents.learned import load_policy
+from rts_baselines import evaluate, make_vec_env
+from rts_baselines.training.config import Budget, configure
+from rts_baselines.training.learning import learn
+from rts_baselines.training.models import model_state
+from rts_baselines.training.networks import LeanMaskablePolicy
+from rts_baselines.training.run import Run
+
+TRAIN = [sys.executable, str(Path(__file__).parents[2] / "train.py")]
+ROLLOUT = 4 * 64
+
+
+def small_config(algorithm="maskable-ppo", steps=ROLLOUT, **options):
+    """The default settings on four envs, whose games against one rush end within 400 steps."""
+    defaults = {"map": "small", "opponent": ["soldiers-rush"], "budget": Budget(steps=steps)}
+    config = configure(algorithm=algorithm, **defaults | options)
+    keywords = config.settings.keywords | (
+        {"n_steps": 64, "batch_size": 64} if "ppo" in algorithm else {}
+    )
+    settings = config.settings.model_copy(update={"n_envs": 4, "keywords": keywords})
+    return config.model_copy(update={"settings": settings})
+
+
+def trained(folder, *arguments, **options):
+    run = Run.start(small_config(*arguments, **options), folder)
+    learn(run)
+    return run
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_the_same_seed_gives_the_same_weights(tmp_path):
+    first, again, other = (
+        model_state(trained(tmp_path / name, seed=seed).model)
+        for name, seed in [("a", 1), ("b", 1), ("c", 2)]
+    )
+    np.testing.assert_equal(first, again)
+    assert (first["policy/action_net.weight"] != other["policy/action_net.weight"]).any()
+
+
+def test_seeds_and_sittings_share_no_games(tmp_path):
+    steps = 8 * ROLLOUT
+    other = trained(tmp_path / "1", steps=steps, seed=1)
+    first_sitting = trained(tmp_path / "0", steps=steps, seed=0).episodes
+    resumed = Run.resume(tmp_path / "0", Budget(steps=steps))
+    assert resumed.episodes == first_sitting
+    learn(resumed)
+    assert resumed.steps == 2 * steps
+    assert len(resumed.episodes) > len(first_sitting) > 1
+    seeds = [episode.seed for episode in (*resumed.episodes, *other.episodes)]
+    assert len(set(seeds)) == len(seeds)
+    assert {seed % 3 for seed in seeds} == {0}  # the training split
+
+
+@pytest.mark.parametrize("algorithm", ["maskable-ppo", "ppo", "a2c", "dqn"])
+def test_a_run_is_saved_and_resumed_without_pickle(tmp_path, monkeypatch, algorithm):
+    run = trained(tmp_path, algorithm)
+    for name in ("load", "loads", "Unpickler"):
+        monkeypatch.delattr(pickle, name)
+    resumed = Run.resume(tmp_path)
+    np.testing.assert_equal(model_state(resumed.model), model_state(run.model))
+    assert any(name.startswith("optimizer/") for name in model_state(resumed.model))
+    assert (resumed.steps, resumed.share_left) == (run.steps, 0)
+    observations = np.random.default_rng(0).random((50, *run.envs.observation_space.shape), "f")
+    expected, _ = run.model.predict(
+        run.model.get_vec_normalize_env().normalize_obs(observations), deterministic=True
+    )
+    np.testing.assert_equal(load_policy(tmp_path).policy.scores(observations).argmax(1), expected)
+    for archive in tmp_path.glob("*.npz"):
+        assert all(name.endswith(".npy") for name in zipfile.ZipFile(archive).namelist())
+
+
+def test_a_clock_policy_ignores_all_else(tmp_path):
+    trained(tmp_path, observe=["clock"])
+    policy = load_policy(tmp_path).policy
+    observations = np.random.default_rng(0).random((3, len(policy.spec.observation_names)), "f")
+    observations[:, policy.spec.observation_names.index("clock")] = 0.1, 0.1, 0.2
+    first, same_time, later = policy.scores(observations)
+    assert (first == same_time).all()
+    assert (first != later).any()
+
+
+def test_minutes_are_a_limit(tmp_path):
+    assert 0.6 <= trained(tmp_path, budget=Budget(minutes=0.01)).seconds < 3
+
+
+def test_a_run_is_never_overwritten(tmp_path):
+    trained(tmp_path)
+    before = contents(tmp_path)
+    with pytest.raises(ValueError, match="not empty"):
+        Run.start(small_config(), tmp_path)
+    assert contents(tmp_path) == before
+
+
+def test_a_run_is_not_resumed_under_other_rules(tmp_path):
+    rules = tmp_path / "rules.toml"
+    rules.write_text("[units.footman]\nhp = 61\n")
+    Run.start(small_config(rules=str(rules)), tmp_path / "run")
+    rules.write_text("[units.footman]\nhp = 62\n")
+    with pytest.raises(ValueError, match="rules have changed"):
+        Run.resume(tmp_path / "run")
+
+
+def test_the_lean_policy_equals_the_stock_one():
+    envs = make_vec_env("RTS-Full-v0", 8, seed=0)
+    spaces = envs.observation_space, envs.action_space
+    lean, stock = (
+        kind(*spaces, lambda _: 0.1, ortho_init=False)
+        for kind in (LeanMaskablePolicy, MaskableActorCriticPolicy)
+    )
+    stock.load_state_dict(lean.state_dict())
+    torch.manual_seed(0)
+    observations, masks = torch.tensor(envs.reset()), envs.action_masks()
+    actions, values, log_probs = lean(observations, action_masks=masks)
+    expected = stock.evaluate_actions(observations, actions, masks)
+    torch.testing.assert_close(lean.evaluate_actions(observations, actions, masks), expected)
+    torch.testing.assert_close((values, log_probs), expected[:2])
+
+
+def test_a_stock_model_is_evaluated_with_its_masks():
+    model = MaskablePPO("MlpPolicy", make_vec_env("RTS-Full-v0", 1), seed=0)
+    assert [match.illegal_actions for match in evaluate(model, games=1).matches] == [0, 0, 0]
+
+
+def test_ctrl_c_saves_and_resume_ends_with_the_benchmark(tmp_path):
+    def allow_interrupts():  # a shell's background jobs inherit a SIGINT that is ignored
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    command = [*TRAIN, "--out", tmp_path]
+    with subprocess.Popen(command, preexec_fn=allow_interrupts) as process:
+        try:
+            while not any(log.stat().st_size > 200 for log in tmp_path.glob("tensorboard/*")):
+                assert process.poll() is None
+                time.sleep(0.05)
+            process.send_signal(signal.SIGINT)
+            assert process.wait(timeout=5) == 130  # under 2 s, but tests share their cores
+        finally:
+            process.kill()
+    steps = np.load(tmp_path / "checkpoint.npz")["steps"]
+    command = [*TRAIN, "--resume", tmp_path, "--steps", "1", "--games", "1", "--jobs", "1"]
+    printed = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+    assert np.load(tmp_path / "checkpoint.npz")["steps"] > steps > 0
+    assert all(text in printed for text in ("vs knights-rush-2004", "vs manager-2008"))
+    assert len(json.loads((tmp_path / "config.json").read_text())["commands"]) == 2
+    assert (tmp_path / "learning-curve.png").read_bytes().startswith(b"\x89PNG")
+    assert len((tmp_path / "experts.csv").read_text().splitlines()) == 1 + 6 + 9

@@ -1,0 +1,1 @@
+"""Open-field combat: the micro environments' game, and the searches' forward model."""

@@ -1,0 +1,48 @@
+"""What a batch of fights needs of whoever plays in it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+from rts_gym.arena.bout import Control
+from rts_gym.arena.scripts import Script
+from rts_gym.arena.units import Units
+
+# Writes its seat's orders in `bout.moves[seat].orders`, and holds its memory of one fight.
+Mind: TypeAlias = Callable[[], None]
+
+
+class ArenaAgent(ABC):
+    """A way to fight. It holds nothing of any one fight, so it can serve many at once."""
+
+    name: str
+
+    @abstractmethod
+    def join(self, bouts: Any, seat: int, units: Units) -> Mind | None:
+        """Take a seat in `bouts[0]`, which has just begun, by filling in its `Player`. An agent
+        whose control is ASKED returns what answers. Raises ValueError if it cannot play."""
+
+
+class ScriptAgent(ArenaAgent):
+    def __init__(self, script: Script) -> None:
+        self.script = script
+        self.name = script.name.lower().replace("_", "-")
+
+    def join(self, bouts: Any, seat: int, units: Units) -> None:
+        players = bouts["players"]
+        players["control"][0, seat], players["script"][0, seat] = Control.SCRIPT, self.script
+
+
+def ask_every(bouts: Any, seat: int, period: int) -> None:
+    """Have the fight wait for the seat's mind each `period` frames, or at EACH_TURN."""
+    players = bouts["players"]
+    players["control"][0, seat], players["period"][0, seat] = Control.ASKED, period
+
+
+random = ScriptAgent(Script.RANDOM)
+attack_closest = ScriptAgent(Script.ATTACK_CLOSEST)
+attack_weakest = ScriptAgent(Script.ATTACK_WEAKEST)
+attack_value = ScriptAgent(Script.ATTACK_VALUE)
+no_overkill = ScriptAgent(Script.NO_OVERKILL)
+kiter = ScriptAgent(Script.KITER)
+kiter_value = ScriptAgent(Script.KITER_VALUE)

@@ -1,0 +1,117 @@
+"""Any number of fights, with agents or standing orders in their seats."""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+import numpy as np
+
+from rts_gym.arena.agents import ArenaAgent, Mind
+from rts_gym.arena.bout import Bout, Control, advance_bout, is_due, start_bout
+from rts_gym.arena.orders import DIRECTIONS, Verb, object_of, verb_of
+from rts_gym.arena.scenarios import Scenario, ScenarioChoice, Setup, load_scenario
+from rts_gym.arena.state import NEVER, NOBODY, Ending, UnitTable, winner
+from rts_gym.arena.units import UnitsChoice, load_units
+from rts_gym.compiled import Matrix, Vector, entry, new_records
+
+Outcome = Literal["win", "loss", "draw"]
+
+
+class Batch:
+    """`bouts` holds the state. A fight that has ended, or has not begun, stands still."""
+
+    def __init__(self, size: int, units: UnitsChoice = None) -> None:
+        self.units = load_units(units)
+        self.bouts = new_records(Bout, size)
+        self.bouts["fight"]["ending"] = Ending.DESTRUCTION
+        self._minds: list[list[Mind | None]] = [[None, None] for _ in range(size)]
+        self._setups: dict[Scenario, Any] = {}
+        self._due = np.zeros((size, 2), np.bool_)
+
+    @property
+    def over(self) -> Vector[np.bool_]:
+        return self.bouts["fight"]["ending"] != Ending.NONE
+
+    def start(
+        self,
+        index: int,
+        scenario: ScenarioChoice,
+        seed: int,
+        agents: tuple[ArenaAgent | None, ArenaAgent | None],
+        seat: int = 0,
+    ) -> None:
+        """Begin a fight. The first agent has the first army, and `seat`. None follows `order`."""
+        if seat not in (0, 1) or not 0 <= seed < 2**63:
+            raise ValueError(
+                f"a fight needs seat 0 or 1 and a seed below 2**63, not {seat}, {seed}"
+            )
+        bouts = self.bouts[index, np.newaxis]
+        _start(bouts, self.units.table, self._setup(load_scenario(scenario)), seed, seat)
+        bouts["players"]["control"] = Control.ORDERS
+        for place, agent in zip((seat, 1 - seat), agents, strict=True):
+            self._minds[index][place] = agent.join(bouts, place, self.units) if agent else None
+
+    def order(self, index: int, seat: int, orders: Sequence[int]) -> None:
+        """Set the standing orders of a seat's first slots. See `orders.order_to`."""
+        sizes = self.bouts["fight"]["armies"]["slots"][index]
+        if len(orders) > sizes[seat]:
+            raise ValueError(f"{len(orders)} orders for an army of {sizes[seat]}")
+        objects: dict[int, int] = dict.fromkeys((Verb.ATTACK, Verb.FLEE), sizes[1 - seat])
+        objects |= {Verb.STOP: 1, Verb.MOVE: DIRECTIONS}
+        for order in orders:
+            if object_of(order) >= objects.get(verb_of(order), 0):
+                raise ValueError(f"{order} is not an order in this fight")
+        self.bouts["moves"]["orders"][index, seat, : len(orders)] = orders
+
+    def advance(self, frames: int = NEVER) -> None:
+        """Play each fight for so many frames, or to its end."""
+        if frames < 1:
+            raise ValueError(f"frames must be at least 1, not {frames}")
+        now = self.bouts["fight"]["frame"].astype(np.int64)
+        until = np.minimum(now + min(frames, NEVER), NEVER)
+        while _advance(self.bouts, self.units.table, until, self._due):
+            for index, seat in np.argwhere(self._due).tolist():
+                self.answer(index, seat)
+
+    def answer(self, index: int, seat: int) -> None:
+        """Let the agent in a seat that is due give its orders."""
+        mind = self._minds[index][seat]
+        assert mind is not None  # only an agent with a mind is asked
+        mind()
+        self.bouts["players"]["answered_at"][index, seat] = self.bouts["fight"]["frame"][index]
+
+    def outcome(self, index: int, seat: int) -> Outcome:
+        """A finished fight is won only by destroying the enemy and surviving."""
+        victor = winner(self.bouts[index].fight)
+        return "draw" if victor == NOBODY else "win" if victor == seat else "loss"
+
+    def _setup(self, scenario: Scenario) -> Any:
+        if scenario not in self._setups:
+            self._setups[scenario] = scenario.setup(self.units)
+        return self._setups[scenario]
+
+
+@entry
+def _start(
+    bouts: Sequence[Bout],
+    tables: Sequence[UnitTable],
+    setups: Sequence[Setup],
+    seed: int,
+    seat: int,
+) -> None:
+    start_bout(bouts[0], tables[0], setups[0], seed, seat)
+
+
+@entry
+def _advance(
+    bouts: Sequence[Bout],
+    tables: Sequence[UnitTable],
+    until: Vector[np.int64],
+    due: Matrix[np.bool_],
+) -> bool:
+    any_waits = False
+    for index in range(len(bouts)):
+        waits = advance_bout(bouts[index], tables[0], until[index])
+        any_waits |= waits
+        for seat in range(2):
+            due[index, seat] = waits and is_due(bouts[index], seat)
+    return any_waits

@@ -1,0 +1,166 @@
+"""Eight integers at a time, and sets of slots as bits, for compiled code.
+
+LLVM does not vectorise loops as short as an army, so scans over an army say so themselves. The
+operations are LLVM's portable ones. They exist only in kernels, and `Lanes` cannot be an argument.
+"""
+
+import operator
+from collections.abc import Callable, Iterator
+from typing import Any, Protocol, Self
+
+import numpy as np
+from llvmlite import ir
+from numba.core import cgutils, imputils, types
+from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.extending import lower_builtin, models, register_model
+
+from rts_gym.compiled import Vector
+
+LANES = 8
+_I32, _I64 = ir.IntType(32), ir.IntType(64)
+_VECTOR = ir.VectorType(_I32, LANES)
+_ZEROS = _VECTOR([0] * LANES)
+
+
+class Lanes(Protocol):
+    """32-bit integers. A comparison gives -1 where it holds and 0 elsewhere."""
+
+    def __add__(self, other: Self | int) -> Self: ...
+    def __sub__(self, other: Self | int) -> Self: ...
+    def __mul__(self, other: Self | int) -> Self: ...
+    def __and__(self, other: Self | int) -> Self: ...
+    def __or__(self, other: Self | int) -> Self: ...
+    def __le__(self, other: Self | int) -> Self: ...
+    def __ge__(self, other: Self | int) -> Self: ...
+    def __gt__(self, other: Self | int) -> Self: ...
+
+
+class _LanesType(types.Type):  # type: ignore[misc]
+    pass
+
+
+class _MembersType(types.SimpleIteratorType):  # type: ignore[misc]
+    pass
+
+
+_LANES, _MEMBERS = _LanesType("Lanes"), _MembersType("Members", types.int64)
+register_model(_LanesType)(lambda owner, kind: models.PrimitiveModel(owner, kind, _VECTOR))
+register_model(_MembersType)(
+    lambda owner, kind: models.PrimitiveModel(owner, kind, _I64.as_pointer())
+)
+
+
+def _primitive(returns: Any, *takes: Any, name: Any = None) -> Callable[[Any], Any]:
+    """Make a function that emits LLVM code callable from kernels, or the meaning of `name`."""
+
+    def register(emit: Any) -> Any:
+        class Typing(AbstractTemplate):  # type: ignore[misc]
+            def generic(self, given: Any, _: Any) -> Any:
+                return returns(*given) if name is None or given[0] == _LANES else None
+
+        def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            given = zip(values, signature.args, takes, strict=True)
+            return emit(builder, *(_convert(context, builder, *each) for each in given))
+
+        Typing.key = name or emit
+        infer_global(Typing.key, types.Function(Typing))
+        patterns = [_LanesType, types.Any] if name else [types.Any] * len(takes)
+        lower_builtin(name or emit, *patterns)(lower)
+        return emit
+
+    return register
+
+
+def _convert(context: Any, builder: Any, value: Any, given: Any, wanted: Any) -> Any:
+    """An array becomes its address, and an integer fills all lanes where lanes are wanted."""
+    if wanted is types.Array:
+        return context.make_array(given)(context, builder, value).data
+    if wanted == _LANES and given != _LANES:
+        one = context.cast(builder, value, given, types.int32)
+        return builder.shuffle_vector(builder.insert_element(_ZEROS, one, _I32(0)), _ZEROS, _ZEROS)
+    return context.cast(builder, value, given, wanted)
+
+
+def _define_operators() -> None:
+    for name in ("add", "sub", "mul", "and_", "or_"):
+        define = _primitive(_LANES, _LANES, _LANES, name=getattr(operator, name))
+        define(getattr(ir.IRBuilder, name))
+    for comparison, sign in {operator.le: "<=", operator.ge: ">=", operator.gt: ">"}.items():
+        _primitive(_LANES, _LANES, _LANES, name=comparison)(
+            lambda builder, a, b, sign=sign: builder.sext(builder.icmp_signed(sign, a, b), _VECTOR)
+        )
+
+
+def _address(builder: Any, column: Any, first: Any) -> Any:
+    return builder.bitcast(builder.gep(column, [first]), _VECTOR.as_pointer())
+
+
+def _load(builder: Any, column: Any, first: Any) -> Any:
+    return builder.load(_address(builder, column, first), align=4)
+
+
+def _store(builder: Any, column: Any, first: Any, lanes: Any) -> None:
+    builder.store(lanes, _address(builder, column, first), align=4)
+
+
+def _counting(builder: Any, start: Any) -> Any:
+    return builder.add(start, _VECTOR(list(range(LANES))))
+
+
+def _where(builder: Any, test: Any, yes: Any, no: Any) -> Any:
+    return builder.select(builder.icmp_signed("<", test, _ZEROS), yes, no)
+
+
+def _smaller(builder: Any, a: Any, b: Any) -> Any:
+    return builder.select(builder.icmp_signed("<", a, b), a, b)
+
+
+def _reduction(operation: str) -> Callable[[Any, Any], Any]:
+    def emit(builder: Any, lanes: Any) -> Any:
+        kind, name = ir.FunctionType(_I32, [_VECTOR]), f"llvm.vector.reduce.{operation}.v8i32"
+        function = cgutils.get_or_insert_function(builder.module, kind, name)
+        return builder.sext(builder.call(function, [lanes]), _I64)
+
+    return emit
+
+
+def _bits(builder: Any, test: Any) -> Any:
+    signs = builder.icmp_signed("<", test, _ZEROS)
+    return builder.zext(builder.bitcast(signs, ir.IntType(LANES)), _I64)
+
+
+def _members(builder: Any, bits: Any) -> Any:
+    return cgutils.alloca_once_value(builder, bits)
+
+
+@lower_builtin("iternext", _MembersType)  # type: ignore[untyped-decorator]
+@imputils.iternext_impl(imputils.RefType.UNTRACKED)  # type: ignore[untyped-decorator]
+def _next_member(context: Any, builder: Any, _: Any, arguments: Any, result: Any) -> None:
+    bits = builder.load(arguments[0])
+    result.set_valid(builder.icmp_unsigned("!=", bits, _I64(0)))
+    result.yield_(builder.cttz(bits, ir.IntType(1)(0)))
+    builder.store(builder.and_(bits, builder.sub(bits, _I64(1))), arguments[0])
+
+
+_define_operators()
+_Column = Vector[np.int32]
+_Operand = Lanes | int
+
+load: Callable[[_Column, int], Lanes] = _primitive(_LANES, types.Array, types.int64)(_load)
+store: Callable[[_Column, int, _Operand], None] = _primitive(
+    types.none, types.Array, types.int64, _LANES
+)(_store)
+filled: Callable[[int], Lanes] = _primitive(_LANES, _LANES)(lambda _, lanes: lanes)
+# `start`, `start + 1` and so on.
+counting: Callable[[int], Lanes] = _primitive(_LANES, _LANES)(_counting)
+where: Callable[[Lanes, _Operand, _Operand], Lanes] = _primitive(_LANES, *[_LANES] * 3)(_where)
+smaller: Callable[[Lanes, _Operand], Lanes] = _primitive(_LANES, _LANES, _LANES)(_smaller)
+least: Callable[[Lanes], int] = _primitive(types.int64, _LANES)(_reduction("smin"))
+total: Callable[[Lanes], int] = _primitive(types.int64, _LANES)(_reduction("add"))
+# A comparison's results as the low bits of an integer.
+bits: Callable[[Lanes], int] = _primitive(types.int64, _LANES)(_bits)
+# The places of an integer's set bits, lowest first: `for slot in members(army.alive)`.
+members: Callable[[int], Iterator[int]] = _primitive(_MEMBERS, types.int64)(_members)
+count: Callable[[int], int] = _primitive(types.int64, types.int64)(
+    lambda builder, value: builder.ctpop(value)
+)

@@ -1,0 +1,94 @@
+"""Arena agents written in Python: any object with an `act(view)` method."""
+
+import copy
+from typing import Any, NamedTuple, Protocol
+
+import pydantic
+
+from rts_gym.arena.agents import ArenaAgent, Mind, ask_every
+from rts_gym.arena.bout import DECISION_FRAMES
+from rts_gym.arena.orders import STOP, Direction, Verb, order_to
+from rts_gym.arena.state import facing
+from rts_gym.arena.units import Units
+from rts_gym.files import validated
+
+
+class Fighter(NamedTuple):
+    """A living unit, placed in the viewer's frame."""
+
+    slot: int
+    name: str
+    x: int
+    y: int
+    hp: int  # with shields
+    shields: int
+    reload: int  # frames until it can attack
+
+
+class ArenaView:
+    """A fight as one seat sees it. An order stands until the unit is given another."""
+
+    def __init__(self, bout: Any, seat: int, units: Units) -> None:
+        self.frame = int(bout.fight.frame)
+        self.units = units
+        self.own = self._fighters(bout.fight.armies[seat], facing(seat))
+        self.enemies = self._fighters(bout.fight.armies[1 - seat], facing(seat))
+        self._orders = bout.moves[seat].orders
+
+    def stop(self, unit: Fighter) -> None:
+        self._give(unit, STOP)
+
+    def move(self, unit: Fighter, direction: Direction) -> None:
+        self._give(unit, order_to(Verb.MOVE, Direction(direction)))
+
+    def attack(self, unit: Fighter, enemy: Fighter) -> None:
+        self._give(unit, order_to(Verb.ATTACK, _slot(enemy, self.enemies, "enemies")))
+
+    def flee(self, unit: Fighter, enemy: Fighter) -> None:
+        self._give(unit, order_to(Verb.FLEE, _slot(enemy, self.enemies, "enemies")))
+
+    def _give(self, unit: Fighter, order: int) -> None:
+        self._orders[_slot(unit, self.own, "own")] = order
+
+    def _fighters(self, army: Any, sign: int) -> list[Fighter]:
+        reloads = (army.loaded_at - self.frame).clip(0)
+        columns = army.kind, army.x * sign, army.y * sign, army.hp, army.shields, reloads
+        rows = zip(*(column[: army.slots].tolist() for column in columns), strict=True)
+        return [
+            Fighter(slot, self.units.names[kind], x, y, hp, shields, reload)
+            for slot, (kind, x, y, hp, shields, reload) in enumerate(rows)
+            if hp
+        ]
+
+
+def _slot(unit: Fighter, army: list[Fighter], name: str) -> int:
+    if unit not in army:
+        raise ValueError(f"{unit!r} is not one of this view's `{name}`")
+    return unit.slot
+
+
+class Actor(Protocol):
+    def act(self, view: ArenaView) -> None: ...
+
+
+class _Traits(pydantic.BaseModel):
+    """The attributes that an actor may have."""
+
+    model_config = pydantic.ConfigDict(from_attributes=True)
+
+    name: str = ""
+    period: int = pydantic.Field(default=DECISION_FRAMES, ge=1, le=1_000_000)
+
+
+class PythonAgent(ArenaAgent):
+    """Each fight is played by a fresh deep copy of the actor, so it may keep notes on itself."""
+
+    def __init__(self, actor: Actor) -> None:
+        traits = validated(_Traits, actor, type(actor).__name__)
+        self.actor, self.period = actor, traits.period
+        self.name = traits.name or type(actor).__name__
+
+    def join(self, bouts: Any, seat: int, units: Units) -> Mind:
+        ask_every(bouts, seat, self.period)
+        actor = copy.deepcopy(self.actor)
+        return lambda: actor.act(ArenaView(bouts[0], seat, units))

@@ -1,0 +1,60 @@
+"""Find an arena agent by name or import path. Nothing is imported until it is asked for."""
+
+import os
+import pkgutil
+from typing import Any
+
+from rts_gym.arena.agents import ArenaAgent
+from rts_gym.arena.python_agent import PythonAgent
+from rts_gym.game.registry import Entry, _resolve
+
+_SCRIPTS = "rts_gym.arena.agents"
+_SEARCHES = "rts_agents.micro.builtin"
+_AGENTS = {
+    name: Entry(f"{module}:{name.replace('-', '_')}", description)
+    for module, name, description in [
+        (_SCRIPTS, "random", "Gives each unit a random order."),
+        (_SCRIPTS, "attack-closest", "Attacks the closest enemy."),
+        (_SCRIPTS, "attack-weakest", "Attacks the enemy in range with the fewest hit points."),
+        (_SCRIPTS, "attack-value", "Attacks the enemy in range with most damage per hit point."),
+        (_SCRIPTS, "no-overkill", "As attack-value, but wastes no blow on the doomed."),
+        (_SCRIPTS, "kiter", "As attack-closest, and backs away while it reloads."),
+        (_SCRIPTS, "kiter-value", "As attack-value, and backs away while it reloads."),
+        (_SEARCHES, "alpha-beta", "Alpha-beta search considering durations."),
+        (_SEARCHES, "uct", "UCT search considering durations."),
+        (_SEARCHES, "portfolio", "Portfolio Greedy Search."),
+        (_SEARCHES, "alpha-beta-fuzzy", "alpha-beta with a fuzzy integral in place of LTD2."),
+        (_SEARCHES, "uct-fuzzy", "uct with a fuzzy integral in place of LTD2."),
+        (_SEARCHES, "portfolio-fuzzy", "portfolio with a fuzzy integral in place of LTD2."),
+        (_SEARCHES, "tactician", "The strongest: searches plans from a rich set of tactics."),
+    ]
+}
+
+
+def agent_names() -> dict[str, str]:
+    """The built-in arena agents, with a line on each."""
+    return {name: entry.description for name, entry in _AGENTS.items()}
+
+
+def load_agent(choice: Any) -> ArenaAgent:
+    """An agent from a name, `module:attr`, `file.py:Class`, an `ArenaAgent`, or a class or object
+    with an `act(view)` method."""
+    found = _find(os.fspath(choice)) if isinstance(choice, str | os.PathLike) else choice
+    if isinstance(found, type):
+        found = found()
+    if isinstance(found, ArenaAgent):
+        return found
+    if not callable(getattr(found, "act", None)):
+        raise TypeError(f"{choice!r} is not an arena agent: it has no act(view) method")
+    return PythonAgent(found)
+
+
+def _find(text: str) -> Any:
+    if text in _AGENTS:
+        return pkgutil.resolve_name(_AGENTS[text].target)
+    if ":" not in text:
+        raise ValueError(
+            f"unknown arena agent {text!r}: give one of {', '.join(_AGENTS)}, "
+            "module:attr or file.py:Class"
+        )
+    return _resolve(text)

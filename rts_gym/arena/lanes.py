@@ -35,11 +35,11 @@ class Lanes(Protocol):
     def __gt__(self, other: Self | int) -> Self: ...
 
 
-class _LanesType(types.Type):  # type: ignore[misc]
+class _LanesType(types.Type):
     pass
 
 
-class _MembersType(types.SimpleIteratorType):  # type: ignore[misc]
+class _MembersType(types.SimpleIteratorType):  # type: ignore[misc,name-defined]
     pass
 
 
@@ -163,4 +163,8 @@ bits: Callable[[Lanes], int] = _primitive(types.int64, _LANES)(_bits)
 members: Callable[[int], Iterator[int]] = _primitive(_MEMBERS, types.int64)(_members)
 count: Callable[[int], int] = _primitive(types.int64, types.int64)(
     lambda builder, value: builder.ctpop(value)
+)
+# In a kernel's first line: copy the kernel into its callers, which LLVM would think too costly.
+inline: Callable[[], None] = _primitive(types.none)(
+    lambda builder: builder.function.attributes.add("alwaysinline")
 )

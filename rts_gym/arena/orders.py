@@ -4,7 +4,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from rts_gym.arena.state import MAX_UNITS, Column
+from rts_gym.arena.state import MAX_UNITS, SLOT_BITS, Column
 from rts_gym.compiled import I32, I64, kernel, record
 
 
@@ -54,9 +54,9 @@ def order_to(verb: int, thing: int) -> int:
 
 @kernel
 def verb_of(order: int) -> int:
-    return order // MAX_UNITS
+    return order >> SLOT_BITS
 
 
 @kernel
 def object_of(order: int) -> int:
-    return order % MAX_UNITS
+    return order & (MAX_UNITS - 1)

@@ -148,7 +148,7 @@ def _deploy(
 
 @kernel
 def clear_field(fight: Fight, width: int, height: int, time_limit: int) -> None:
-    fight.frame = fight.last_hit_at = 0
+    fight.frame = fight.last_hit_at = fight.turns = fight.actions = 0
     fight.half_width, fight.half_height = width // 2, height // 2
     fight.time_limit, fight.ending = time_limit, Ending.NONE
     for seat in range(2):

@@ -6,9 +6,30 @@ A script attacks when it can, and approaches the closest enemy when none is in r
 from collections.abc import Sequence
 from enum import IntEnum
 
-from rts_gym.arena.lanes import LANES, counting, filled, least, load, members, smaller, store, where
+from rts_gym.arena.lanes import (
+    LANES,
+    counting,
+    filled,
+    inline,
+    least,
+    load,
+    members,
+    smaller,
+    store,
+    where,
+)
 from rts_gym.arena.orders import DIRECTIONS, STOP, Move, Verb, order_to
-from rts_gym.arena.state import MAX_UNITS, NEVER, NOBODY, Army, Fight, Kind, UnitTable, is_over
+from rts_gym.arena.state import (
+    MAX_UNITS,
+    NEVER,
+    NOBODY,
+    SLOT_BITS,
+    Army,
+    Fight,
+    Kind,
+    UnitTable,
+    is_over,
+)
 from rts_gym.arena.turn import can_target, damage_to, play_turn
 from rts_gym.compiled import kernel
 from rts_gym.compiled.random import Generator, random_below
@@ -30,7 +51,7 @@ WORST_SCORE = NEVER // MAX_UNITS - 1
 
 @kernel
 def slot_of(rank: int) -> int:
-    return NOBODY if rank == NEVER else rank % MAX_UNITS
+    return NOBODY if rank == NEVER else rank & (MAX_UNITS - 1)
 
 
 @kernel
@@ -44,7 +65,7 @@ def closest_enemy(kind: Kind, x: int, y: int, enemies: Army) -> tuple[int, int]:
         is_prey = (load(enemies.domain, first) & kind.targets) > 0
         best = smaller(best, where(is_prey, gap * MAX_UNITS + counting(first), NEVER))
     rank = least(best)
-    return slot_of(rank), rank // MAX_UNITS
+    return slot_of(rank), rank >> SLOT_BITS
 
 
 @kernel
@@ -78,6 +99,7 @@ def script_order(
     fight: Fight, table: UnitTable, seat: int, slot: int, script: int, move: Move
 ) -> int:
     """What one of the six scripts tells a ready unit. Its blow is added to `move.claimed`."""
+    inline()
     army, enemies = fight.armies[seat], fight.armies[1 - seat]
     kind, x, y = table.kinds[army.kind[slot]], army.x[slot], army.y[slot]
     enemy, gap = closest_enemy(kind, x, y, enemies)

@@ -13,7 +13,8 @@ import numpy as np
 from rts_gym.arena.lanes import LANES, load, store
 from rts_gym.compiled import I8, I16, I32, I64, Vector, kernel, record
 
-MAX_UNITS = 64  # a side; a set of slots is the bits of one integer
+SLOT_BITS = 6
+MAX_UNITS = 1 << SLOT_BITS  # a side; a set of slots is the bits of one integer
 MAX_KINDS = 64
 FRAMES_PER_SECOND = 24
 STEP_FRAMES = 4  # the length of a step, and of a pause
@@ -92,6 +93,9 @@ class Fight:
     half_width: I32
     half_height: I32
     ending: I8
+    # So far; searches count their work by these.
+    turns: I32
+    actions: I32
     armies: Annotated[Sequence[Army], 2]
 
 
@@ -160,6 +164,7 @@ def copy_fight(source: Fight, copy: Fight) -> None:
     """Only the slots in use are copied, so a small fight is cheap."""
     copy.frame, copy.last_hit_at = source.frame, source.last_hit_at
     copy.time_limit, copy.ending = source.time_limit, source.ending
+    copy.turns, copy.actions = source.turns, source.actions
     copy.half_width, copy.half_height = source.half_width, source.half_height
     for seat in range(2):
         _copy_army(source.armies[seat], copy.armies[seat])

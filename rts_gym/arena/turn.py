@@ -7,7 +7,7 @@ and units killed in it still strike, so neither seat gains from being processed 
 import math
 from collections.abc import Sequence
 
-from rts_gym.arena.lanes import LANES, bits, filled, least, load, members, smaller
+from rts_gym.arena.lanes import LANES, bits, count, filled, inline, least, load, members, smaller
 from rts_gym.arena.orders import HEADINGS, Move, Verb, object_of, verb_of
 from rts_gym.arena.state import (
     NEVER,
@@ -80,6 +80,7 @@ def _on_other_layer(army: Army, domain: int) -> int:
 
 @kernel
 def _strike(fight: Fight, table: UnitTable, seat: int, slot: int, enemy: int, move: Move) -> None:
+    inline()
     army, enemies = fight.armies[seat], fight.armies[1 - seat]
     attacker = army.kind[slot]
     kind = table.kinds[attacker]
@@ -114,6 +115,7 @@ def nearest_integer(value: float) -> int:
 
 @kernel
 def _obey(fight: Fight, table: UnitTable, seat: int, slot: int, move: Move) -> None:
+    inline()
     army, enemies = fight.armies[seat], fight.armies[1 - seat]
     kind = table.kinds[army.kind[slot]]
     verb, thing = verb_of(move.orders[slot]), object_of(move.orders[slot])
@@ -200,7 +202,9 @@ def _wind_clock(fight: Fight, latest: int) -> None:
 def play_turn(fight: Fight, table: UnitTable, moves: Sequence[Move], latest: int) -> None:
     """Carry out both seats' moves, and go on to the next frame in which a unit is ready, or to
     `latest` if that is sooner. `latest` and the moves' `review_at` must be in the future."""
+    fight.turns += 1
     for seat in range(2):
+        fight.actions += count(fight.armies[seat].ready)
         moves[seat].stepping = moves[seat].careless = 0
         for slot in members(fight.armies[seat].ready):
             _obey(fight, table, seat, slot, moves[seat])

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rts_gym.envs.actions import action_names, checked_actions, take_actions
-from rts_gym.envs.observations import observation_names, observe
-from rts_gym.game.agents import DECISION_TICKS, Agent, Controller
+from rts_agents.macro_controller import MacroController
+from rts_gym.envs.actions import action_names
+from rts_gym.envs.observations import observation_names
+from rts_gym.game.agents import Agent, Controller
 from rts_gym.rules import Rules
 
 PolicyFunction = Callable[[NDArray[np.float32], NDArray[np.bool_]], Any]
@@ -48,17 +49,10 @@ class PolicyAgent(Agent):
         return _PolicyController(games, rules, self.policy)
 
 
-class _PolicyController(Controller):
+class _PolicyController(MacroController):
     def __init__(self, games: Any, rules: Rules, policy: PolicyFunction) -> None:
         super().__init__(games, rules)
         self.policy = policy
-        self.observations = np.zeros((len(games), len(observation_names(rules))), np.float32)
-        self.masks = np.zeros((len(games), len(action_names(rules))), np.bool_)
-        self.actions = np.zeros(len(games), np.int64)
 
-    def decide(self) -> None:
-        if due := self.due(DECISION_TICKS):
-            observe(self.games, self.seats, self.observations, self.masks)
-            actions = self.policy(self.observations[due], self.masks[due])
-            self.actions[due] = checked_actions(actions, (len(due),), self.masks.shape[1])
-            take_actions(self.games, self.seats, self.actions)
+    def choose(self, due: list[int]) -> Any:
+        return self.policy(self.observations[due], self.masks[due])

@@ -11,6 +11,7 @@ from typing import NoReturn
 import typer
 
 from rts_baselines.cli.games import evaluate, list_names, match
+from rts_baselines.cli.reproduce import reproduce
 from rts_baselines.cli.timing import speed
 from rts_baselines.cli.training import train
 
@@ -23,6 +24,7 @@ COMMANDS: Commands = {
     "train": train,
     "evaluate": evaluate,
     "match": match,
+    "reproduce": reproduce,
     "speed": speed,
 }
 
@@ -36,7 +38,10 @@ def main(arguments: list[str] | None = None, commands: Commands = COMMANDS) -> N
         rich_markup_mode=None,
     )
     for name, command in commands.items():
-        app.command(name)(command)
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)
     if arguments is None:
         arguments = sys.argv[1:]
     if not arguments and len(commands) > 1:

@@ -1,27 +1,30 @@
 """The command that reruns a paper's experiments."""
 
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any
 
 from rich.console import Group
-from typer import Argument, Option
+from typer import Option, Typer
 
 from rts_baselines.cli.options import Jobs, Json, SplitName, show
 from rts_baselines.tables import table
 
 if TYPE_CHECKING:
-    from rts_baselines.reproduce import Cell, Removal
+    from rts_baselines.reproduce.manager import Cell, Removal
     from rts_baselines.results import Match, Player
 
 
-def reproduce(
-    paper: Annotated[Literal["manager"], Argument(help="manager: McCoy and Mateas (2008).")],
+reproduce = Typer(help="Rerun a paper's experiments, and show its figures beside ours.")
+
+
+@reproduce.command()
+def manager(
     games: Annotated[int, Option(min=1, help="Games in each cell.")] = 200,
     split: SplitName = "test",
     jobs: Jobs = 1,
     as_json: Json = False,
 ) -> None:
-    """Rerun a paper's experiments, and show its figures beside ours."""
-    from rts_baselines.reproduce import CENSUS_TICK, removals, win_rates
+    """McCoy and Mateas (2008): Table 1, and the agent without each of its managers."""
+    from rts_baselines.reproduce.manager import CENSUS_TICK, removals, win_rates
 
     cells = list(win_rates(games, split, jobs))
     removed = list(removals(games, split, jobs))

@@ -29,8 +29,18 @@ class _Cache(FunctionCache):  # type: ignore[misc]
     def __init__(self, function: Any, stamp: str) -> None:
         super().__init__(function)
         checks = "-checked" if numba.config.BOUNDSCHECK else ""
-        name = self._impl.filename_base + checks
-        self._cache_file = IndexDataCacheFile(self._cache_path, name, stamp)
+        self._base = self._impl.filename_base + checks
+        # Numba writes its index before the code. With the stamp in both names, a process that is
+        # stopped in between cannot leave a new index that points to old code.
+        self._stem = f"{self._base}.{stamp[:16]}"
+        self._cache_file = IndexDataCacheFile(self._cache_path, self._stem, stamp)
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with contextlib.suppress(OSError):  # a full disk costs time, and nothing else
+            for path in Path(self._cache_path).glob(f"{self._base}.*.nb[ic]"):
+                if not path.name.startswith(self._stem):
+                    path.unlink(missing_ok=True)
+            super().save_overload(signature, compiled)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         compiled = super().load_overload(signature, context)

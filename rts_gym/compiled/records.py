@@ -9,6 +9,7 @@ One declaration gives mypy its field names, NumPy its layout and Numba its type:
         units: Annotated[Sequence[Unit], 400]     # a nested array of records
 """
 
+import functools
 import inspect
 from collections.abc import Sequence
 from typing import Annotated, Any, TypeAlias, TypeVar, get_args, get_origin
@@ -53,4 +54,9 @@ def dtype_of(hint: Any) -> np.dtype[Any]:
 
 def new_records(declaration: type, count: int) -> Any:
     """A zeroed array of records. Kernels declare it as `Sequence[declaration]`."""
-    return np.zeros(count, (np.record, dtype_of(declaration)))  # np.record: fields as attributes
+    return np.zeros(count, _array_dtype(declaration))
+
+
+@functools.cache  # Numba knows the same dtype object at once, and an equal one only slowly
+def _array_dtype(declaration: type) -> np.dtype[Any]:
+    return np.dtype((np.record, dtype_of(declaration)))  # np.record: fields as attributes

@@ -15,12 +15,20 @@ def has_bit(bitboard: Vector[np.int64], tile: int) -> bool:
 
 
 @kernel
+def draw_square(chart: Vector[np.int8], square: int, side: int, terrain: int) -> None:
+    for row in range(square, square + side * STRIDE, STRIDE):
+        for tile in range(row, row + side):
+            chart[tile] = terrain
+
+
+@kernel
 def set_terrain(game: Game, witness: Player, square: int, side: int, terrain: int) -> None:
     """The witness's chart changes at once, and the other player's when it sees the place."""
+    draw_square(game.terrain, square, side, terrain)
+    draw_square(witness.chart, square, side, terrain)
     outdated = enemy_of(game, witness).outdated
     for row in range(square, square + side * STRIDE, STRIDE):
         for tile in range(row, row + side):
-            game.terrain[tile] = witness.chart[tile] = terrain
             outdated[tile >> 6] |= 1 << (tile & 63)
 
 

@@ -4,7 +4,7 @@ from enum import IntEnum
 
 from rts_gym.compiled import kernel
 from rts_gym.game.board import cell_span
-from rts_gym.game.grid import NOWHERE, centre_of, gap, x_of, y_of
+from rts_gym.game.grid import NOWHERE, centre_of, gap, nearest_tile, x_of, y_of
 from rts_gym.game.lookup import (
     SLOT_MASK,
     enemy_of,
@@ -91,9 +91,10 @@ def _holds_still(unit: Unit) -> bool:
 
 @kernel
 def _strike(game: Game, unit: Unit, enemy: Unit) -> None:
-    weapon = kind_of(game, unit).weapon
+    weapon, facing = kind_of(game, unit).weapon, owner_of(game, unit).facing
     unit.steps_left = unit.stuck = 0
-    if game.tick >= unit.loaded_at and launch(game, unit, enemy.id, enemy.tile, weapon.windup):
+    aim = nearest_tile(enemy.tile, enemy.side, centre_of(unit.tile, unit.side, facing))
+    if game.tick >= unit.loaded_at and launch(game, unit, enemy.id, aim, weapon.windup):
         unit.loaded_at, unit.busy_until = game.tick + weapon.reload, game.tick + weapon.windup
         if weapon.range > 1:  # a turn while it reloads, in which it may dance
             wake_in(game, unit, 0)

@@ -172,7 +172,8 @@ def command(game: Game, unit: Unit, order: Order, tile: int, subject: int) -> Re
     if refusal != Refusal.NONE:
         return refusal
     tally = owner_of(game, unit).tally
-    tally.commands = tally.commands * 1_000_003 + (unit.id << 20 | tile << 4 | order) + game.tick
+    for word in (unit.id << 20 | tile << 4 | order, subject << 20 | game.tick):
+        tally.commands = tally.commands * 1_000_003 + word
     if order == Order.CANCEL:
         cancel(game, unit)
     else:

@@ -85,7 +85,7 @@ def flood(
     costs[goal], straight[0] = 0, goal
     straights, diagonals, next_straight, next_diagonal = 1, 0, 0, 0
     seeped_straights, seeped_diagonals, cost, barrier = 0, 0, 0, 0
-    while cost < min(costs[traveller] + FLOOD_MARGIN, UNREACHED - 2 * DIAGONAL):
+    while True:
         if next_straight == straights and next_diagonal == diagonals:
             if traveller == NOWHERE or costs[traveller] != UNREACHED:
                 break
@@ -106,6 +106,9 @@ def flood(
             tile = diagonal[next_diagonal]
             next_diagonal += 1
         cost = max(cost, costs[tile])
+        # All tiles of one cost spread or none does, so that a mirrored flood ends alike.
+        if cost >= min(costs[traveller] + FLOOD_MARGIN, UNREACHED - 2 * DIAGONAL):
+            break
         straights, diagonals = _spread(scratch, chart, costs, tile, domain, straights, diagonals)
     return barrier
 

@@ -88,6 +88,9 @@ def _dig(game: Game, worker: Unit) -> Progress:
 @kernel
 def _swing_axe(game: Game, worker: Unit) -> None:
     """Progress belongs to the worker, and goes with it to the next tree."""
+    if worker.swing_ends_at > game.tick:  # told again to chop, without having moved
+        wake_in(game, worker, worker.swing_ends_at - game.tick)
+        return
     if worker.swing_ends_at == game.tick:  # an interrupted swing does not count
         worker.work += min(CHOP_TURN_TICKS, game.constants.chop_ticks - worker.work)
     if worker.work < game.constants.chop_ticks:

@@ -22,6 +22,7 @@ from rts_gym.game.lookup import in_reach, is_free, kind_of, occupant, owner_of
 from rts_gym.game.schedule import keep_busy, wake_in
 from rts_gym.game.search import search_route
 from rts_gym.game.state import NOBODY, ROUTE_STEPS, SEARCH_BUDGET, Field, Game, Order, Unit
+from rts_gym.rules.tables import Role
 
 LOCAL_TILES = 18  # a nearer goal is searched for, and a further one has a field
 SHARED_FIELD_COST = 12 * STRAIGHT  # goals this near each other share a field
@@ -44,7 +45,7 @@ def _spend_step(game: Game, unit: Unit, origin: int) -> None:
     ticks = kind_of(game, unit).step_ticks
     is_straight = abs(unit.tile - origin) == 1 or abs(unit.tile - origin) == STRIDE
     keep_busy(game, unit, ticks if is_straight else (ticks * 1414 + 500) // 1000)
-    unit.stuck = 0
+    unit.stuck = unit.swing_ends_at = 0
     on_route = unit.steps_left > 0 and unit.route[unit.steps_left - 1] == unit.tile
     unit.steps_left = unit.steps_left - 1 if on_route else 0
 
@@ -68,6 +69,8 @@ def _swap(game: Game, unit: Unit, friend: Unit) -> None:
 @kernel
 def step_away(game: Game, unit: Unit, threat: Unit) -> bool:
     """Step to the free tile that is furthest from a threat, if one is further than this."""
+    if unit.role == Role.BUILDING:
+        return False
     best, facing = NOWHERE, owner_of(game, unit).facing
     widest = squared_gap(unit.tile, 1, threat.tile, threat.side)
     for step in range(8):
@@ -144,7 +147,8 @@ def _ground_allows(game: Game, unit: Unit, tile: int) -> bool:
 @kernel
 def _has_joined_crowd(unit: Unit, blocker: Unit, goal: int) -> bool:
     """Whether a unit sent to a spot is as near as those who stand there let it come."""
-    if goal != unit.goal or unit.order > Order.PATROL or blocker.steps_left > 0:
+    is_travelling = unit.order <= Order.PATROL and unit.order != Order.ATTACK
+    if goal != unit.goal or not is_travelling or blocker.steps_left > 0:
         return False
     has_settled = blocker.order == Order.STOP and blocker.foe == NOBODY and blocker.goal == goal
     return blocker.tile == goal or (has_settled and near(unit.tile, goal, CROWD_TILES))

@@ -3,10 +3,10 @@
 from rts_gym.compiled import kernel
 from rts_gym.game.board import put_on_map, set_terrain, take_off_map
 from rts_gym.game.grid import NOWHERE, STRIDE, square_tile, squared_gap
-from rts_gym.game.lookup import enemy_of, is_alive, owner_of, unit_of
+from rts_gym.game.lookup import enemy_of, is_alive, is_free, owner_of, unit_of
 from rts_gym.game.schedule import unschedule, wake_in
 from rts_gym.game.search import Wanted, nearest
-from rts_gym.game.state import ARMY, NO_SQUAD, NOBODY, SLOT_BITS, Game, Order, Player, Unit
+from rts_gym.game.state import ARMY, NO_SQUAD, NOBODY, SERIALS, SLOT_BITS, Game, Order, Player, Unit
 from rts_gym.game.terrain import Terrain
 from rts_gym.game.vision import can_see, forget
 from rts_gym.rules.tables import TICKS_PER_SECOND, Role, contains
@@ -67,13 +67,14 @@ def add_unit(game: Game, player: Player, kind: int, tile: int, unfinished: bool)
     unit, stats = player.units[slot], player.kinds[kind]
     player.slots = max(player.slots, slot + 1)
     player.units_made += 1
-    unit.id = (2 * player.units_made + player.seat) << SLOT_BITS | slot
+    unit.id = (2 * (player.units_made % SERIALS) + player.seat) << SLOT_BITS | slot
     unit.kind, unit.seat, unit.role = kind, player.seat, stats.role
     unit.side, unit.domain, unit.unfinished = stats.side, stats.domain, unfinished
     unit.hp = 1 if unfinished else stats.hp
     unit.squad = ARMY if stats.role == Role.SOLDIER else NO_SQUAD
     unit.goal = unit.target = unit.work = unit.load = unit.resource = 0
     unit.busy_until = unit.loaded_at = unit.calm_until = unit.hit_at = 0
+    unit.swing_ends_at = unit.exposed_until = 0
     unit.mana_from = game.tick - game.constants.start_mana * TICKS_PER_SECOND
     put_on_map(game, unit, tile)
     wake_in(game, unit, 1)
@@ -124,8 +125,10 @@ def exit_tile(game: Game, player: Player, square: int, side: int, domain: int, t
     door, narrowest = NOWHERE, 1 << 30
     for number in range((side + 2) ** 2):
         tile = square_tile(square - STRIDE - 1, side + 2, number, player.facing)
-        if game.terrain[tile] & domain and squared_gap(tile, 1, towards, 1) < narrowest:
-            door, narrowest = tile, squared_gap(tile, 1, towards, 1)
+        # A taken tile is the last resort, as it may be a nook from which no other can be reached.
+        width = squared_gap(tile, 1, towards, 1) + (0 if is_free(game, tile, domain) else 1 << 20)
+        if game.terrain[tile] & domain and width < narrowest:
+            door, narrowest = tile, width
     return NOWHERE if door == NOWHERE else nearest(game, player, door, domain, Wanted.FREE_TILE)
 
 

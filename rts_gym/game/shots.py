@@ -23,6 +23,7 @@ from rts_gym.rules.damage import full_damage, roll_damage
 from rts_gym.rules.tables import Domain, Role
 
 NEVER = 2**31 - 1
+EXPOSED_TICKS = 90  # time for a footman to come within sight of a ballista
 
 
 @kernel
@@ -43,13 +44,14 @@ def launch(game: Game, unit: Unit, target: int, tile: int, delay: int) -> bool:
 
 @kernel
 def _raise_alarm(game: Game, shot: Shot, victim: Unit) -> None:
-    """The victim's side learns where a weapon struck from, and an idle soldier answers it."""
+    """The victim's side sees the attacker for a while, and an idle soldier answers it."""
     player = owner_of(game, victim)
     if victim.id != player.habits.scout:
         squad = player.squads[victim.squad]
         squad.hit_at, squad.hit_from = game.tick, shot.origin
     attacker = unit_of(game, shot.attacker)
     if is_alive(game, shot.attacker) and not attacker.inside:
+        attacker.exposed_until = game.tick + EXPOSED_TICKS
         notice(game, player, attacker)
         is_idle = victim.role == Role.SOLDIER and victim.order == Order.STOP
         can_answer = kind_of(game, victim).weapon.targets & attacker.domain != 0
@@ -93,7 +95,9 @@ def _land_missile(game: Game, shot: Shot) -> None:
         for step in range(8):
             tile = shot.tile + (STEP_X[step] + STEP_Y[step] * STRIDE) * player.facing
             victim = occupant(game, tile, domain)
-            if nearest_tile(victim.tile, victim.side, shot.tile) == tile:  # once for a building
+            is_spared = weapon.homing and victim.id == shot.target  # it has had its full share
+            # A building is hit once, on its nearest tile.
+            if not is_spared and nearest_tile(victim.tile, victim.side, shot.tile) == tile:
                 _hit(game, shot, victim, weapon.splash_percent)
 
 
@@ -124,18 +128,19 @@ def _release(game: Game, shot: Shot) -> None:
 
 @kernel
 def land_shots(game: Game) -> None:
+    # All are released before any lands. One whose attacker died in an earlier tick never is.
+    for shot in game.shots[: game.shot_count]:
+        if shot.due_at <= game.tick and not shot.released and is_alive(game, shot.attacker):
+            _release(game, shot)
     game.next_shot_at = NEVER
     flying = 0
-    for index in range(game.shot_count):
-        shot = game.shots[index]
-        if shot.due_at <= game.tick and not shot.released:
-            _release(game, shot)
+    for shot in game.shots[: game.shot_count]:
         if shot.due_at > game.tick:
             game.next_shot_at = min(game.next_shot_at, shot.due_at)
             game.shots[flying] = shot  # type: ignore[index]
             flying += 1
         elif shot.storm:
             _land_storm(game, shot)
-        else:
+        elif shot.released:
             _land_missile(game, shot)
     game.shot_count = flying

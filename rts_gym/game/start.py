@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rts_gym.compiled import Matrix, entry, kernel
+from rts_gym.game.board import draw_square
 from rts_gym.game.fields import downhill, flood
 from rts_gym.game.grid import NOWHERE, centre_of, near, tile_at
 from rts_gym.game.lookup import enemy_of
@@ -32,6 +33,9 @@ def start_game(
     games: Any, index: int, rules: Rules, game_map: GameMap, seed: int, terms: Sequence[Terms]
 ) -> None:
     """Overwrite `games[index]` with a game at tick 0."""
+    for seat in terms:
+        if not -1 <= seat.handicap <= 1:
+            raise ValueError(f"a handicap is from -1 to 1, not {seat.handicap}")
     games[index : index + 1].view(np.uint8)[:] = 0
     seats = np.array([(seat.sees_all, round(100 * (1 - seat.handicap))) for seat in terms])
     _start(
@@ -91,15 +95,27 @@ def _has_shore(game: Game, player: Player) -> bool:
 
 
 @kernel
-def _found_base(game: Game, player: Player, site: int) -> None:
-    constants = game.constants
-    hall = add_unit(game, player, constants.hall, site, False)
-    door = exit_tile(game, player, site, hall.side, Domain.LAND, player.rally)
-    farm = site_near(game, player, player.kinds[constants.farm], player.start)
-    if farm != NOWHERE:
-        add_unit(game, player, constants.farm, farm, False)
-    add_unit(game, player, constants.peasant, door, False)
-    player.has_shore = _has_shore(game, player)
+def _chart_enemy_buildings(game: Game, player: Player, terrain: int) -> None:
+    enemy = enemy_of(game, player)
+    for unit in enemy.units[: enemy.slots]:
+        draw_square(player.chart, unit.tile, unit.side, terrain)
+
+
+@kernel
+def _add_farm(game: Game, player: Player) -> None:
+    """The search for its site knows where the enemy stands, which on a tiny map is close by."""
+    _chart_enemy_buildings(game, player, Terrain.BUILDING)
+    site = site_near(game, player, player.kinds[game.constants.farm], player.start)
+    _chart_enemy_buildings(game, player, Terrain.GRASS)
+    if site != NOWHERE:
+        add_unit(game, player, game.constants.farm, site, False)
+
+
+@kernel
+def _add_peasant(game: Game, player: Player) -> None:
+    hall = player.units[1]
+    door = exit_tile(game, player, hall.tile, hall.side, Domain.LAND, player.rally)
+    add_unit(game, player, game.constants.peasant, door, False)
 
 
 @kernel
@@ -133,7 +149,12 @@ def _start(
     for player in game.players:
         player.rally = _rally_point(game, player)
         _form_habits(player)
-    for seat in range(2):
-        _found_base(game, game.players[seat], tile_at(starts[seat, 0], starts[seat, 1]))
+        hall = tile_at(starts[player.seat, 0], starts[player.seat, 1])
+        add_unit(game, player, game.constants.hall, hall, False)
+    for player in game.players:
+        _add_farm(game, player)
+    for player in game.players:
+        _add_peasant(game, player)
+        player.has_shore = _has_shore(game, player)
     for player in game.players:
         update_vision(game, player)

@@ -15,6 +15,7 @@ from rts_gym.rules.tables import MAX_KINDS, Constants, Kind
 MAX_UNITS = 200  # for each player, and as many buildings again
 SLOTS = 2 * MAX_UNITS + 1  # slot 0 stays empty, and ends the linked lists
 SLOT_BITS = 9  # a unit's id is, from its low bits up: its slot, its seat, a serial number
+SERIALS = 1 << (30 - SLOT_BITS)  # after this many they start again, so that an id stays positive
 NOBODY = 0
 MAX_SHOTS = 1024
 MAX_SIGHTINGS = 512
@@ -81,9 +82,10 @@ class Unit:
     target: I32  # the order's unit; for a building, the worker that builds or repairs it
     foe: I32  # the enemy that it has picked for itself
     loaded_at: I32  # its weapon
-    swing_ends_at: I32  # its axe
+    swing_ends_at: I32  # its axe; for a site, when its work was last counted
     calm_until: I32  # it chases nobody, having found no way to a foe
     hit_at: I32
+    exposed_until: I32  # the enemy sees it, because it has struck
     mana_from: I32  # the tick at which its mana would have been zero
     work: I16  # ticks spent chopping, or under construction
     load: I16
@@ -232,8 +234,8 @@ class Mine:
 
 @record
 class Node:
+    cost: I32
     tile: I16
-    cost: I16
     parent: I16
 
 

@@ -71,13 +71,21 @@ def _drop_sighting(player: Player, index: int) -> None:
 
 
 @kernel
+def _stalest_sighting(player: Player) -> int:
+    """The oldest of a unit. Buildings stay where they were seen, so they are forgotten last."""
+    stalest, lowest = 0, 1 << 40
+    for index in range(player.sighting_count):
+        sighting = player.sightings[index]
+        value = sighting.tick + ((player.kinds[sighting.kind].role == Role.BUILDING) << 32)
+        if value < lowest:
+            stalest, lowest = index, value
+    return stalest
+
+
+@kernel
 def _new_sighting(player: Player, enemy: Unit) -> int:
     if player.sighting_count == MAX_SIGHTINGS:
-        oldest = 0
-        for index in range(MAX_SIGHTINGS):
-            if player.sightings[index].tick < player.sightings[oldest].tick:
-                oldest = index
-        _drop_sighting(player, oldest)
+        _drop_sighting(player, _stalest_sighting(player))
     index = player.sighting_count
     player.sighting_count += 1
     player.labels_given += 1
@@ -144,7 +152,9 @@ def _update_chart(game: Game, player: Player) -> None:
 def _update_sightings(game: Game, player: Player) -> None:
     enemy = enemy_of(game, player)
     for unit in enemy.units[: enemy.slots]:
-        if unit.id != NOBODY and not unit.inside and sees_square(player, unit.tile, unit.side):
+        if unit.id == NOBODY or unit.inside:
+            continue
+        if game.tick < unit.exposed_until or sees_square(player, unit.tile, unit.side):
             notice(game, player, unit)
     for index in range(player.sighting_count - 1, -1, -1):
         sighting = player.sightings[index]

@@ -8,7 +8,14 @@ from typing import Any, TypeAlias
 
 from rts_gym.compiled import new_records
 from rts_gym.files import FilePath, read_toml, validated
-from rts_gym.rules.schema import Body, BuildingRules, RulesFile, UnitRules, UpgradeRules
+from rts_gym.rules.schema import (
+    FIRST_KINDS,
+    Body,
+    BuildingRules,
+    RulesFile,
+    UnitRules,
+    UpgradeRules,
+)
 from rts_gym.rules.tables import Domain, Effect, Kind, Resource, Role, RuleTable
 
 STANDARD_FILE = Path(__file__).with_name("standard.toml")
@@ -50,7 +57,7 @@ class Rules:
     def _fill_constants(self) -> None:
         constants = self.table[0].constants
         _copy_numbers(dict(self.spec.game), constants)
-        _copy_numbers({name: self.kind(name) for name in ("hall", "farm", "peasant")}, constants)
+        _copy_numbers({name: self.kind(name) for name in FIRST_KINDS}, constants)
         constants.kind_count = len(self.names)
 
     def _fill_kind(self, name: str) -> None:

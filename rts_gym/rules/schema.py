@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, StringConstraints, model_validator
+from pydantic import ConfigDict, Field, StringConstraints, model_validator
 
 from rts_gym.files import Strict
 from rts_gym.rules.tables import MAX_KINDS, MAX_SIGHT
@@ -14,10 +14,17 @@ Ticks = Annotated[int, Field(ge=1, le=30_000)]
 Points = Annotated[int, Field(ge=0, le=500)]
 Percent = Annotated[int, Field(ge=0, le=100)]
 Tiles = Annotated[int, Field(ge=0, le=MAX_SIGHT)]
+FIRST_KINDS = "hall", "farm", "peasant"  # with which a player starts
 DomainName = Literal["land", "sea", "air"]
 
 
-class GameRules(Strict):
+class Exact(Strict):
+    """Settings in which `true` is not a number, nor `1` a truth."""
+
+    model_config = ConfigDict(strict=True)
+
+
+class GameRules(Exact):
     start_gold: Amount
     start_wood: Amount
     time_limit: int = Field(ge=1, le=1_000_000)
@@ -33,13 +40,13 @@ class GameRules(Strict):
     max_mana: Points
 
 
-class Cost(Strict):
+class Cost(Exact):
     gold: Amount = 0
     wood: Amount = 0
     ticks: Ticks
 
 
-class WeaponRules(Strict):
+class WeaponRules(Exact):
     basic: Points = 0
     piercing: Points = 0
     windup: Points = 0
@@ -52,7 +59,7 @@ class WeaponRules(Strict):
     targets: list[DomainName] = ["land"]
 
 
-class SpellRules(Strict):
+class SpellRules(Exact):
     effect: Literal["heal", "storm"]
     mana: int = Field(ge=1, le=500)
     range: int = Field(ge=1, le=200)
@@ -62,7 +69,7 @@ class SpellRules(Strict):
     damage: Points = 0
 
 
-class Product(Strict):
+class Product(Exact):
     cost: Cost
     requires: list[Name] = []
 
@@ -109,7 +116,7 @@ class UpgradeRules(Product):
     piercing: Points = 0
 
 
-class RulesFile(Strict):
+class RulesFile(Exact):
     format_version: Literal[1]
     game: GameRules
     units: dict[Name, UnitRules]

@@ -2,9 +2,11 @@
 
 from rts_gym.compiled import kernel
 from rts_gym.game.commands import Refusal, command
+from rts_gym.game.fields import UNREACHED
 from rts_gym.game.grid import NOWHERE, centre_of, gap
 from rts_gym.game.harvest import nearest_depot, nearest_tree
 from rts_gym.game.skills.making import is_available, nearest_worker
+from rts_gym.game.skills.sites import cost_from_home
 from rts_gym.game.state import NOBODY, Game, Order, Player, Unit
 from rts_gym.game.terrain import MINE_SIDE
 from rts_gym.game.vision import is_current
@@ -12,6 +14,8 @@ from rts_gym.rules.tables import Resource, Role
 
 REVIEW_TICKS = 120
 NO_WOOD_TICKS = 900  # after a search of the whole map found no tree
+POCKET_TILES = 100  # a search that ends sooner began in a pocket, and says nothing of the map
+HOME_TILES = 12  # a worker further from a depot looks for trees from the rally point
 REPAIR_QUIET_TICKS = 150
 REPAIR_SAFE_TILES = 6
 REPAIR_RESERVE = 100
@@ -27,6 +31,8 @@ def _best_mine(game: Game, player: Player, worker: Unit) -> int:
             depot = nearest_depot(player, mine, MINE_SIDE, Resource.GOLD)
             haul = gap(mine, MINE_SIDE, depot.tile, depot.side)
             cost = 8 * haul + gap(mine, MINE_SIDE, worker.tile, 1)
+            if cost_from_home(player, mine) == UNREACHED:  # unless a way has been cut since
+                cost += UNREACHED
             centre = centre_of(mine, MINE_SIDE, 1)
             is_better = cost < lowest or (cost == lowest and (centre - best) * player.facing < 0)
             if depot.id != NOBODY and is_better:
@@ -39,9 +45,11 @@ def _best_tree(game: Game, player: Player, worker: Unit) -> int:
     depot = nearest_depot(player, worker.tile, 1, Resource.WOOD)
     if depot.id == NOBODY or game.tick < player.habits.no_wood_until:
         return NOWHERE
-    is_at_home = gap(worker.tile, 1, depot.tile, depot.side) <= 12
+    is_at_home = gap(worker.tile, 1, depot.tile, depot.side) <= HOME_TILES
     tree = nearest_tree(game, player, worker.tile if is_at_home else player.rally)
-    if tree == NOWHERE:
+    if tree == NOWHERE and not is_at_home:  # a building may stand on the rally point
+        tree = nearest_tree(game, player, worker.tile)
+    if tree == NOWHERE and game.scratch.node_count > POCKET_TILES:
         player.habits.no_wood_until = game.tick + NO_WOOD_TICKS
     return tree
 
@@ -98,8 +106,9 @@ def employ_workers(game: Game, player: Player) -> None:
 @kernel
 def _is_safe(game: Game, player: Player, building: Unit) -> bool:
     for sighting in player.sightings[: player.sighting_count]:
-        is_near = gap(sighting.tile, 1, building.tile, building.side) <= REPAIR_SAFE_TILES
-        if is_near and is_current(game, sighting) and player.kinds[sighting.kind].weapon.targets:
+        kind = player.kinds[sighting.kind]
+        is_near = gap(sighting.tile, kind.side, building.tile, building.side) <= REPAIR_SAFE_TILES
+        if is_near and is_current(game, sighting) and kind.weapon.targets:
             return False
     return game.tick > building.hit_at + REPAIR_QUIET_TICKS
 
@@ -113,10 +122,10 @@ def _is_being_repaired(player: Player, building: Unit) -> bool:
 
 
 @kernel
-def send_repairer(game: Game, player: Player) -> bool:
+def send_repairer(game: Game, player: Player) -> None:
     """Send a worker to one damaged building that the enemy has left alone."""
     if min(player.gold, player.wood) < REPAIR_RESERVE:
-        return False
+        return
     for unit in player.units[: player.slots]:
         is_damaged = unit.role == Role.BUILDING and unit.hp < player.kinds[unit.kind].hp
         if not is_damaged or unit.unfinished:
@@ -124,5 +133,5 @@ def send_repairer(game: Game, player: Player) -> bool:
         if _is_safe(game, player, unit) and not _is_being_repaired(player, unit):
             worker = nearest_worker(game, player, unit.tile, unit.side)
             if worker.id != NOBODY:
-                return command(game, worker, Order.REPAIR, unit.tile, unit.id) == Refusal.NONE
-    return False
+                command(game, worker, Order.REPAIR, unit.tile, unit.id)
+                return

@@ -32,15 +32,20 @@ def available_kinds(player: Player) -> int:
 
 
 @kernel
+def tiles_away(game: Game, player: Player, unit: Unit, square: int, side: int) -> int:
+    """The unit's distance, and the steps that it could take in the time that it is still busy."""
+    busy_ticks = max(unit.busy_until - game.tick, 0)
+    lost_steps = busy_ticks // max(player.kinds[unit.kind].step_ticks, 1)
+    return gap(unit.tile, unit.side, square, side) + lost_steps
+
+
+@kernel
 def nearest_available(game: Game, player: Player, kinds: int, square: int, side: int) -> Unit:
     """The available unit of these kinds that is handiest for a place, or an empty slot."""
     best, lowest = player.units[0], 1 << 30
     for unit in player.units[: player.slots]:
         if contains(kinds, unit.kind) and is_available(player, unit):
-            cost = gap(unit.tile, unit.side, square, side)
-            cost += max(unit.busy_until - game.tick, 0) // max(
-                player.kinds[unit.kind].step_ticks, 1
-            )
+            cost = tiles_away(game, player, unit, square, side)
             cost += LOADED_PENALTY if unit.load > 0 else 0
             cost += CHOPPING_PENALTY if unit.resource == Resource.WOOD else 0
             if cost < lowest:

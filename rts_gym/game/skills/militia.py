@@ -1,20 +1,21 @@
-"""Workers under attack: they mob a lone raider, and run from an army."""
+"""Workers under attack: they mob a raider if there are enough of them to win, and else run."""
 
 from rts_gym.compiled import kernel
 from rts_gym.game.commands import Refusal, command
 from rts_gym.game.grid import gap, near, x_of, y_of
 from rts_gym.game.harvest import nearest_depot
 from rts_gym.game.lookup import clamped_tile
-from rts_gym.game.skills.making import is_available, nearest_worker
+from rts_gym.game.skills.making import is_available, nearest_worker, tiles_away
 from rts_gym.game.state import NO_SQUAD, NOBODY, Game, Order, Player, Sighting, Unit
 from rts_gym.game.vision import is_current
+from rts_gym.rules.damage import full_damage
 from rts_gym.rules.tables import TICKS_PER_SECOND, Domain, Resource, Role
 
 ALARM_TICKS = 2 * TICKS_PER_SECOND
 RAID_TILES = 10  # enemies this near the last blow are one raid
 HOME_TILES = 14  # workers fight no further from a depot
-MOB_PER_RAIDER = 4
-MOST_RAIDERS_FOUGHT = 2
+LARGEST_MOB = 10
+MOB_DEPTH_TILES = 3
 FLIGHT_TILES = 7
 
 
@@ -34,53 +35,98 @@ def _is_raider(game: Game, player: Player, sighting: Sighting) -> bool:
 
 
 @kernel
-def _dismiss_strays(game: Game, player: Player) -> int:
-    """Send back the workers that a raider has lured away. Returns how many fight on."""
+def _mob_size(game: Game, player: Player, raider: Sighting) -> int:
+    """How many workers it takes: five for a footman, and too many for what they cannot reach."""
+    worker, kind = player.kinds[game.constants.peasant], player.kinds[raider.kind]
+    if kind.domain != Domain.LAND or not _is_at_home(player, raider.tile):
+        return LARGEST_MOB + 1
+    # As they fall one by one, n workers deal 1 + 2 + ... + n lifetimes of blows. They want 2.5
+    # times what they need, since they cannot all get at the raider at once.
+    needed = 5 * raider.hp * full_damage(kind.weapon, worker.armour)
+    size = 1
+    while size * (size + 1) * worker.hp * full_damage(worker.weapon, kind.armour) < needed:
+        size += 1
+    return size
+
+
+@kernel
+def _count_hands(player: Player) -> int:
+    hands = 0
+    for unit in player.units[: player.slots]:
+        hands += unit.role == Role.WORKER and is_available(player, unit)
+    return hands
+
+
+@kernel
+def _dismiss(game: Game, player: Player, everyone: bool) -> int:
+    """Send back to work everyone, or those who have been lured away. Returns how many fight on."""
     fighters = 0
     for unit in player.units[: player.slots]:
-        if unit.drafted:
-            if _is_at_home(player, unit.tile):
-                fighters += 1
-            else:
-                command(game, unit, Order.STOP, unit.tile, NOBODY)
+        if unit.drafted and (everyone or not _is_at_home(player, unit.tile)):
+            command(game, unit, Order.STOP, unit.tile, NOBODY)
+        fighters += unit.drafted
     return fighters
 
 
 @kernel
-def _mob(game: Game, player: Player, raider: Sighting, count: int) -> None:
+def _draft(game: Game, worker: Unit, tile: int, target: int) -> None:
+    order = Order.MOVE if target == NOBODY else Order.ATTACK
+    if command(game, worker, order, tile, target) == Refusal.NONE:
+        worker.drafted = True
+
+
+@kernel
+def _call_up(game: Game, player: Player, raider: Sighting, count: int) -> None:
     for _ in range(count):
         worker = nearest_worker(game, player, raider.tile, 1)
-        if worker.id == NOBODY or not near(worker.tile, raider.tile, HOME_TILES):
+        if worker.id == NOBODY or not near(worker.tile, raider.tile, 2 * HOME_TILES):
             return
-        worker.drafted = (
-            command(game, worker, Order.ATTACK, worker.tile, raider.unit) == Refusal.NONE
-        )
+        _draft(game, worker, worker.tile, raider.unit)
+
+
+@kernel
+def _close_ranks(game: Game, player: Player, raider: Sighting) -> None:
+    """One by one they would all be killed, so those in front fall back on the hindmost."""
+    hindmost, furthest = player.units[0], 0
+    for unit in player.units[: player.slots]:
+        if unit.drafted and tiles_away(game, player, unit, raider.tile, 1) > furthest:
+            hindmost, furthest = unit, tiles_away(game, player, unit, raider.tile, 1)
+    for unit in player.units[: player.slots]:
+        if not unit.drafted:
+            continue
+        if tiles_away(game, player, unit, raider.tile, 1) < furthest - MOB_DEPTH_TILES:
+            _draft(game, unit, hindmost.tile, NOBODY)
+        elif unit.order != Order.ATTACK:
+            _draft(game, unit, unit.tile, raider.unit)
 
 
 @kernel
 def _flee(game: Game, worker: Unit, danger: int) -> None:
-    across, down = x_of(worker.tile) - x_of(danger), y_of(worker.tile) - y_of(danger)
-    stretch = FLIGHT_TILES // max(abs(across), abs(down), 1)
-    tile = clamped_tile(
-        game, x_of(worker.tile) + stretch * across, y_of(worker.tile) + stretch * down
-    )
+    x, y = x_of(worker.tile), y_of(worker.tile)
+    across, down = x - x_of(danger), y - y_of(danger)
+    stretch = max(FLIGHT_TILES // max(abs(across), abs(down), 1), 1)
+    tile = clamped_tile(game, x + stretch * across, y + stretch * down)
     command(game, worker, Order.MOVE, tile, NOBODY)
 
 
 @kernel
 def guard_workers(game: Game, player: Player) -> None:
-    fighters, alarm = _dismiss_strays(game, player), player.squads[NO_SQUAD]
-    if alarm.hit_at == 0 or game.tick > alarm.hit_at + ALARM_TICKS:
+    fighters, alarm = _dismiss(game, player, False), player.squads[NO_SQUAD]
+    if fighters == 0 and alarm.hit_at <= max(game.tick - ALARM_TICKS, 0):
         return
-    raiders, raider = 0, player.sightings[0]
+    wanted, raider = 0, player.sightings[0]
     for sighting in player.sightings[: player.sighting_count]:
-        if _is_raider(game, player, sighting):
-            raiders, raider = raiders + 1, sighting
-    can_be_mobbed = player.kinds[raider.kind].domain == Domain.LAND
-    if 0 < raiders <= MOST_RAIDERS_FOUGHT and can_be_mobbed and _is_at_home(player, raider.tile):
-        _mob(game, player, raider, MOB_PER_RAIDER * raiders - fighters)
+        if wanted <= LARGEST_MOB and _is_raider(game, player, sighting):
+            wanted, raider = wanted + _mob_size(game, player, sighting), sighting
+    # A mob that has begun fights on one short.
+    if 0 < wanted <= min(fighters + _count_hands(player) + min(fighters, 1), LARGEST_MOB):
+        alarm.hit_from = raider.tile  # the raid goes where the raider does
+        _call_up(game, player, raider, wanted - fighters)
+        _close_ranks(game, player, raider)
         return
+    if wanted > 0:
+        _dismiss(game, player, True)
     for unit in player.units[: player.slots]:
-        was_hit = unit.role == Role.WORKER and game.tick <= unit.hit_at + TICKS_PER_SECOND
-        if was_hit and (unit.drafted or is_available(player, unit)):
+        was_hit = unit.hit_at > max(game.tick - TICKS_PER_SECOND, 0)
+        if unit.role == Role.WORKER and was_hit and is_available(player, unit):
             _flee(game, unit, alarm.hit_from)

@@ -15,9 +15,7 @@ SEARCH_TILES = 40
 MINE_CLEARANCE = 5  # keeps the way between a mine and its hall open
 SERVED_TILES = 10  # a mine with a depot this near needs no other
 
-_OFFSETS = np.mgrid[-SEARCH_TILES : SEARCH_TILES + 1, -SEARCH_TILES : SEARCH_TILES + 1].reshape(
-    2, -1
-)
+_OFFSETS = np.indices((2 * SEARCH_TILES + 1,) * 2).reshape(2, -1) - SEARCH_TILES
 _NEAREST_FIRST = np.ascontiguousarray(
     _OFFSETS.T[np.argsort((_OFFSETS**2).sum(axis=0), kind="stable")], np.int8
 )
@@ -88,7 +86,7 @@ def _is_served(player: Player, mine: int) -> bool:
 
 
 @kernel
-def _cost_from_home(player: Player, mine: int) -> int:
+def cost_from_home(player: Player, mine: int) -> int:
     ring, side = mine - STRIDE - 1, MINE_SIDE + 2
     lowest = UNREACHED
     for number in range(side * side):
@@ -103,7 +101,7 @@ def next_mine(game: Game, player: Player) -> int:
     for index in range(game.mine_count):
         mine = game.mines[index].tile
         if player.known_gold[index] > 0:
-            centre, cost = centre_of(mine, MINE_SIDE, 1), _cost_from_home(player, mine)
+            centre, cost = centre_of(mine, MINE_SIDE, 1), cost_from_home(player, mine)
             is_earlier = cost == lowest and best != NOWHERE and (centre - best) * player.facing < 0
             if (cost < lowest or is_earlier) and not _is_served(player, mine):
                 best, lowest = centre, cost

@@ -55,6 +55,7 @@ class Script:
     """One game's place in a build order, and its standing wishes."""
 
     workers_fight: bool
+    lacked_food: bool  # a second ago, as it may for a big eater with food to spare
     gold_percent: I16  # before a shortage shifts it
     position: I32
     paused_until: I32
@@ -185,11 +186,12 @@ def _spend(game: Game, player: Player, script: Script) -> None:
     farm, available = game.constants.farm, available_kinds(player)
     refusals = 0  # a bit for each reason
     is_hungry = script.request_count > 0 and player.food_used >= player.food_made
-    if is_hungry and player.coming[farm] == 0:
+    if (is_hungry or script.lacked_food) and player.coming[farm] == 0:
         refusals |= 1 << _try_to_make(game, player, script, farm, available)
     for kind in script.requests[: script.request_count]:
         if _shortfall(game, player, script, kind) > 0:
             refusals |= 1 << _try_to_make(game, player, script, kind, available)
+    script.lacked_food = contains(refusals, Refusal.NEEDS_FOOD)
     # A resource that blocks a request has its weight doubled.
     gold = script.gold_percent * (2 if contains(refusals, Refusal.NEEDS_GOLD) else 1)
     wood = (100 - script.gold_percent) * (2 if contains(refusals, Refusal.NEEDS_WOOD) else 1)

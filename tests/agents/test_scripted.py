@@ -1,0 +1,182 @@
+"""Build orders: their files, the interpreter's habits, and that the rushes are real."""
+
+import re
+from pathlib import Path
+
+import pytest
+from staging import Stage
+
+from rts_agents.scripted import load_build_order
+from rts_agents.scripted.interpreter import HOME, PERIOD, SENT, WAVE
+from rts_gym.game.match import Fixture, play
+from rts_gym.game.registry import load_agent
+from rts_gym.game.splits import game_seed
+from rts_gym.game.state import ARMY
+
+ROOT = Path(__file__).parents[2]
+RUSHES = "soldiers-rush", "knights-rush", "knights-rush-2004"
+
+
+class Scripted(Stage):
+    """A script plays seat 0 against nobody."""
+
+    def __init__(self, agent):
+        super().__init__(map="medium", seed=1, fog=False, habits=True)
+        self.controller = load_agent(agent).controller(self.games, self.rules)
+        self.controller.start(0, 0, 1)
+
+    def run(self, ticks):
+        for _ in range(ticks // PERIOD):
+            self.controller.decide()
+            super().run(PERIOD)
+
+    def wait_for(self, is_done):
+        return self.run_until(is_done, limit=60_000, step=PERIOD)
+
+    def force(self, squad):
+        return [unit for unit in self.units(0) if unit.record.squad == squad]
+
+
+@pytest.fixture
+def scripted(toml_file):
+    def start(steps, loop=""):
+        stage = Scripted(toml_file(f"format_version = 1\nsteps = [{steps}]\nloop = [{loop}]"))
+        stage.fund()
+        return stage
+
+    return start
+
+
+def fixtures(map_name, count):
+    return [Fixture(map_name, game_seed("validation", n), n % 2) for n in range(count)]
+
+
+def test_wants_bring_farms_and_replace_losses(scripted):
+    stage = scripted("{ want = { peasant = 10, barracks = 1 } }")
+    stage.run(6000)
+    wanted = stage.view().counts
+    assert (wanted["peasant"], wanted["barracks"], wanted["farm"]) == (10, 1, 3)
+    for name in "barracks", "hall":
+        stage.units(0, name)[0].remove()
+    stage.run(3000)
+    assert (stage.view().count("barracks"), stage.view().count("hall")) == (1, 0)
+
+
+def test_only_a_wait_and_a_pause_hold_the_script_up(scripted):
+    stage = scripted(
+        "{ want = { farm = 2 } }, { wait = { farm = 2 } }, { pause = 300 }, "
+        "{ add = { peasant = 2 } }"
+    )
+    stage.wait_for(lambda: stage.view().count("farm") == 2)
+    assert stage.wait_for(lambda: stage.view().coming("peasant")) == 300 + PERIOD
+
+
+def test_a_cheap_request_overtakes_a_dear_one(scripted):
+    stage = scripted("{ want = { barracks = 1, peasant = 2 } }")
+    stage.fund(gold=500)
+    stage.run(PERIOD)
+    assert (stage.view().coming("barracks"), stage.view().coming("peasant")) == (0, 1)
+
+
+@pytest.mark.parametrize(("gold", "wood", "percent"), [(0, 999, 67), (999, 0, 33), (999, 999, 50)])
+def test_a_lacking_resource_weighs_double(scripted, gold, wood, percent):
+    stage = scripted("{ want = { barracks = 1 } }")
+    stage.fund(0, gold, wood)
+    stage.run(PERIOD)
+    assert stage.view().gold_percent == percent
+
+
+def test_home_fills_first_and_is_refilled_but_a_sent_wave_is_not(scripted):
+    stage = scripted(
+        "{ want = { barracks = 1 } }, { home = { footman = 2 } }, { wave = { footman = 2 } }"
+    )
+    stage.wait_for(lambda: stage.force(WAVE))
+    assert len(stage.force(HOME)) == 2
+    stage.wait_for(lambda: stage.force(SENT))
+    for squad in HOME, SENT:
+        stage.force(squad)[0].remove()
+    stage.run(900)
+    assert [len(stage.force(squad)) for squad in (ARMY, HOME, WAVE, SENT)] == [0, 2, 0, 1]
+
+
+def test_the_home_force_answers_a_blow_and_stays_there(scripted):
+    stage = scripted("{ want = { barracks = 1 } }, { home = { footman = 3 } }")
+    stage.wait_for(lambda: len(stage.force(HOME)) == 3)
+    x, y = stage.view().rally
+    stage.place(0, "peasant", (x, y)).record.squad = ARMY  # so that it is given no work
+    raider = stage.place(1, "archer", (x + 1, y))
+    stage.run_until(lambda: not raider.alive, limit=900, step=PERIOD)
+    stage.run(300)
+    places = [unit.place for unit in stage.force(HOME)]
+    stage.run(600)
+    assert [unit.place for unit in stage.force(HOME)] == places
+
+
+def test_the_loop_repeats(scripted):
+    stage = scripted("", "{ add = { farm = 1 } }, { pause = 900 }")
+    stage.run(4500)
+    assert stage.view().count("farm") == 5
+
+
+def wave_sizes(name, count):
+    """With money to spare, and against buildings that never fall."""
+    stage, sizes = Scripted(name), []
+    while len(sizes) < count:
+        stage.fund()
+        stage.wait_for(lambda: stage.force(SENT))
+        sizes.append((stage.force(SENT)[0].name, len(stage.force(SENT)), len(stage.force(HOME))))
+        for unit in stage.force(SENT):
+            unit.remove()
+    return sizes
+
+
+def test_the_soldiers_rush_sends_ten_ten_and_then_fives():
+    expected = [("footman", 10, 2), ("footman", 10, 4), ("footman", 5, 4), ("footman", 5, 4)]
+    assert wave_sizes("soldiers-rush", 4) == expected
+
+
+def test_the_knights_rush_of_2004_sends_footmen_and_then_knights():
+    expected = [("footman", 10, 2), *(("knight", size, 13) for size in (8, 6, 5, 4, 3, 22))]
+    assert wave_sizes("knights-rush-2004", 7) == expected
+
+
+@pytest.mark.parametrize("rush", RUSHES)
+@pytest.mark.parametrize("victim", ["passive", "random", "benchmarks/footman-raid.toml"])
+def test_each_rush_beats_weak_opponents(rush, victim):
+    opponent = ROOT / victim if victim.endswith(".toml") else victim
+    games = fixtures("small", 8) + fixtures("medium", 2) + fixtures("large", 2)
+    assert {record.outcome for record in play(rush, opponent, games)} == {"win"}
+
+
+def test_land_attack_beats_passive():
+    records = play("land-attack", "passive", fixtures("medium", 2) + fixtures("coast", 2))
+    assert {record.outcome for record in records} == {"win"}
+
+
+@pytest.mark.parametrize(
+    ("steps", "message"),
+    [
+        ("{ want = { footmen = 1 } }", "steps.0: 'footmen' is not one of"),
+        ("{ pause = 1 }, { wave = { peasant = 1 } }", "steps.1: peasant is not a soldier"),
+        ("{ want = { sword_1 = 2 } }", "researched only once"),
+        ("{ want = { farm = 201 } }", "200"),
+        ("{ want = { farm = true } }", "integer"),
+        ("{ pause = true }", "integer"),
+        ("{ pause = 1, gold_percent = 2 }", "exactly one of"),
+        ("{ train = { farm = 1 } }", "train"),
+        ("{ wait = { barracks = 1 } }", "steps.0: .*barracks.*never"),
+        ("{ want = { barracks = 1 } }, { wave = { knight = 1 } }", "steps.1: .*knight.*stables"),
+        ("{ wave = { footman = 1 } }", "steps.0: .*footman.*barracks"),
+    ],
+)
+def test_a_broken_build_order_names_its_file_and_step(toml_file, steps, message):
+    path = toml_file(f"format_version = 1\nsteps = [{steps}]")
+    with pytest.raises(ValueError, match=f"{re.escape(str(path))}.*{message}"):
+        Scripted(path)
+
+
+def test_the_manual_s_example_wins(toml_file):
+    manual = (ROOT / "docs" / "build-orders.md").read_text("utf-8")
+    (example,) = re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)
+    (record,) = play(load_build_order(toml_file(example)), "passive", fixtures("small", 1))
+    assert record.outcome == "win"

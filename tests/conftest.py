@@ -1,0 +1,23 @@
+"""Options of the test suite, and fixtures for any part of it."""
+
+import itertools
+
+import pytest
+
+
+def pytest_addoption(parser):
+    parser.addoption("--fuzz-games", type=int, default=1, help="games of each fuzzed kind")
+    parser.addoption("--regenerate", action="store_true", help="rewrite the golden games")
+
+
+@pytest.fixture
+def toml_file(tmp_path):
+    """Writes its text to a new .toml file, and returns the path."""
+    numbers = itertools.count()
+
+    def write(text):
+        path = tmp_path / f"file-{next(numbers)}.toml"
+        path.write_bytes(text if isinstance(text, bytes) else text.encode())
+        return path
+
+    return write

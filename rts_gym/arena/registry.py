@@ -10,6 +10,7 @@ from rts_gym.game.registry import Entry, _resolve
 
 _SCRIPTS = "rts_gym.arena.agents"
 _SEARCHES = "rts_agents.micro.builtin"
+_TACTICIAN = "rts_agents.micro.tactician.agent"
 _AGENTS = {
     name: Entry(f"{module}:{name.replace('-', '_')}", description)
     for module, name, description in [
@@ -26,7 +27,7 @@ _AGENTS = {
         (_SEARCHES, "alpha-beta-fuzzy", "alpha-beta with a fuzzy integral in place of LTD2."),
         (_SEARCHES, "uct-fuzzy", "uct with a fuzzy integral in place of LTD2."),
         (_SEARCHES, "portfolio-fuzzy", "portfolio with a fuzzy integral in place of LTD2."),
-        (_SEARCHES, "tactician", "The strongest: searches plans from a rich set of tactics."),
+        (_TACTICIAN, "tactician", "The strongest: searches plans from a rich set of tactics."),
     ]
 }
 

@@ -95,7 +95,7 @@ class Fight:
     ending: I8
     # So far; searches count their work by these.
     turns: I32
-    actions: I32
+    actions: I32  # a blow that splashes is two
     armies: Annotated[Sequence[Army], 2]
 
 

@@ -93,6 +93,7 @@ def _strike(fight: Fight, table: UnitTable, seat: int, slot: int, enemy: int, mo
         spared = _on_other_layer(enemies, enemies.domain[enemy])
         _splash(table, attacker, enemies.x[enemy], enemies.y[enemy], enemies, spared)
         move.careless |= int(kind.hurts_friends) << slot
+        fight.actions += 1
 
 
 @kernel

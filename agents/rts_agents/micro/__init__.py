@@ -1,0 +1,1 @@
+"""Agents for the arena: combat searches, and the evaluations that guide them."""

@@ -5,7 +5,7 @@ import gymnasium as gym
 import pytest
 from staging import Stage
 
-from rts_agents.manager import GameManager, Team, Team2008
+from rts_agents.manager import CarefulTactics, ForeseeingTactics, GameManager, Team, Team2008
 from rts_agents.manager.messages import ArmyOrder, Mix, Request, Setback
 from rts_agents.planner import daemon
 from rts_gym.game.match import Fixture, play
@@ -211,3 +211,14 @@ def test_a_team_refuses_what_is_no_manager():
         Team(morale=None)
     with pytest.raises(TypeError, match="subclass of GameManager"):
         Team(income=Thrifty())
+
+
+@pytest.mark.parametrize(
+    ("tactics", "stance"), [(CarefulTactics, Stance.ATTACK), (ForeseeingTactics, Stance.RETREAT)]
+)
+def test_the_arena_warns_of_an_enemy_that_is_cheaper_but_out_of_reach(tactics, stance):
+    stage, team = Stage(fog=False), Team(strategy=None, tactics=tactics)
+    stage.army(0, "footman", 10, (10, 48))
+    crowd(stage, 1, gryphon_rider=2)
+    team.planner_for(stage.view()).memory.add(ArmyOrder("attack"))
+    assert run(stage, team, 240).squad().stance == stance

@@ -1,6 +1,7 @@
 """The agent of McCoy and Mateas (2008), and a stronger one made from it; see docs/managers.md."""
 
 from rts_agents.manager.base import GameManager
+from rts_agents.manager.foresight import ForeseeingTactics
 from rts_agents.manager.income import Income, ThriftyIncome
 from rts_agents.manager.production import FarSightedProduction, Production
 from rts_agents.manager.recon import Recon, ScoutingRecon
@@ -12,6 +13,7 @@ from rts_agents.manager.team import Team, Team2008
 __all__ = [
     "CarefulTactics",
     "FarSightedProduction",
+    "ForeseeingTactics",
     "GameManager",
     "Income",
     "PlanningStrategy",

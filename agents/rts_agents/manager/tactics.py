@@ -82,6 +82,7 @@ class CarefulTactics(Tactics):
     MASSED_TILES = 9
     MASSING_TICKS = 600
     BATTLE_TILES = 12
+    HELP_TILES = 6  # own soldiers this much further off will be in time
     LOST_RATIO = 1.25  # of the enemy's strength in a fight to its own
     RETREAT_TICKS = 900
     RAID_SHARE = 0.25  # of the army's worth
@@ -124,7 +125,7 @@ class CarefulTactics(Tactics):
         fight = self.view.squad().fight
         if fight is None:
             return True
-        own = self.view.forces_near(fight, self.BATTLE_TILES + 6).own
+        own = self.view.forces_near(fight, self.BATTLE_TILES + self.HELP_TILES).own
         return self.view.forces_near(fight, self.BATTLE_TILES).enemy <= self.LOST_RATIO * own
 
     def is_home_safe(self) -> bool:

@@ -3,12 +3,13 @@
 from typing import ClassVar, Literal
 
 from rts_agents.manager.base import GameManager
+from rts_agents.manager.foresight import ForeseeingTactics
 from rts_agents.manager.income import Income, ThriftyIncome
 from rts_agents.manager.production import FarSightedProduction, Production
 from rts_agents.manager.recon import Recon, ScoutingRecon
 from rts_agents.manager.strategy import PlanningStrategy
 from rts_agents.manager.strategy_2008 import TierStrategy
-from rts_agents.manager.tactics import CarefulTactics, Tactics
+from rts_agents.manager.tactics import Tactics
 from rts_agents.planner import Planner
 from rts_gym.game.player_view import PlayerView
 
@@ -21,7 +22,7 @@ class Team:
     MANAGERS: ClassVar[dict[str, type[GameManager]]] = {
         "recon": ScoutingRecon,
         "strategy": PlanningStrategy,
-        "tactics": CarefulTactics,
+        "tactics": ForeseeingTactics,
         "production": FarSightedProduction,
         "income": ThriftyIncome,
     }

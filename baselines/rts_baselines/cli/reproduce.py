@@ -63,7 +63,7 @@ def manager(
 
 def _rate(match: "Match") -> str:
     low, high = match.interval
-    return f"{match.win_rate:.1%} ({100 * low:.0f}-{100 * high:.0f})"
+    return f"{100 * match.win_rate:.3g}% ({100 * low:.0f}-{100 * high:.0f})"
 
 
 def _terms(player: "Player") -> list[object]:

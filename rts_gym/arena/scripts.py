@@ -8,6 +8,7 @@ from enum import IntEnum
 
 from rts_gym.arena.lanes import (
     LANES,
+    bits,
     counting,
     filled,
     inline,
@@ -69,20 +70,32 @@ def closest_enemy(kind: Kind, x: int, y: int, enemies: Army) -> tuple[int, int]:
 
 
 @kernel
+def in_range(kind: Kind, x: int, y: int, enemies: Army) -> int:
+    """The set of enemies that a kind can hit from a spot."""
+    found = 0
+    for first in range(0, enemies.slots, LANES):
+        dx, dy = load(enemies.x, first) - x, load(enemies.y, first) - y
+        gap = dx * dx + dy * dy
+        is_near = (gap <= kind.reach * kind.reach) & (gap >= kind.min_reach * kind.min_reach)
+        found |= bits(is_near & ((load(enemies.domain, first) & kind.targets) > 0)) << first
+    return found
+
+
+@kernel
 def _best_in_range(kind: Kind, x: int, y: int, enemies: Army, script: int, move: Move) -> int:
     """The weakest or most valuable enemy in range. For NO_OVERKILL the doomed come last."""
     best = filled(NEVER)
     for first in range(0, enemies.slots, LANES):
         dx, dy = load(enemies.x, first) - x, load(enemies.y, first) - y
         gap = dx * dx + dy * dy
-        in_range = (gap <= kind.reach * kind.reach) & (gap >= kind.min_reach * kind.min_reach)
+        is_near = (gap <= kind.reach * kind.reach) & (gap >= kind.min_reach * kind.min_reach)
         is_prey = (load(enemies.domain, first) & kind.targets) > 0
         hp = load(enemies.hp, first)
         if script == Script.NO_OVERKILL:
             hp = hp - load(move.claimed, first)
         score = hp if script == Script.ATTACK_WEAKEST else hp * load(enemies.softness, first)
         rank = where(hp > 0, score, WORST_SCORE) * MAX_UNITS + counting(first)
-        best = smaller(best, where(in_range & is_prey, rank, NEVER))
+        best = smaller(best, where(is_near & is_prey, rank, NEVER))
     return slot_of(least(best))
 
 

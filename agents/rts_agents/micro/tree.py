@@ -7,9 +7,9 @@ from typing import Annotated
 from rts_agents.micro.study import Study, charge, evaluate
 from rts_gym.arena.lanes import LANES, count, load, members, store
 from rts_gym.arena.orders import Direction, Move, Verb, order_to
-from rts_gym.arena.scripts import Script, play_out, script_move, script_order
+from rts_gym.arena.scripts import Script, in_range, play_out, script_move, script_order
 from rts_gym.arena.state import NEVER, Fight, UnitTable, copy_fight, is_over
-from rts_gym.arena.turn import can_target, play_turn, squared_gap
+from rts_gym.arena.turn import play_turn
 from rts_gym.compiled import I8, kernel, record
 
 MAX_CHILDREN = 20
@@ -56,9 +56,9 @@ def _other_order(
     """One of a unit's choices beside its usual order: its other targets, then four steps."""
     army, enemies = fight.armies[seat], fight.armies[1 - seat]
     kind = table.kinds[army.kind[slot]]
-    for enemy in members(enemies.alive if army.loaded_at[slot] <= fight.frame else 0):
-        in_range = kind.min_reach**2 <= squared_gap(army, slot, enemies, enemy) <= kind.reach**2
-        if in_range and can_target(kind, enemies, enemy) and order_to(Verb.ATTACK, enemy) != usual:
+    is_loaded = army.loaded_at[slot] <= fight.frame
+    for enemy in members(in_range(kind, army.x[slot], army.y[slot], enemies) if is_loaded else 0):
+        if order_to(Verb.ATTACK, enemy) != usual:
             if number == 0:
                 return order_to(Verb.ATTACK, enemy)
             number -= 1

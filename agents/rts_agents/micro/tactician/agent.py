@@ -3,7 +3,7 @@
 from rts_agents.micro.searches import WORK, Thinker
 from rts_agents.micro.tactician.search import Tactics, think
 
-PLAYOUT_FRAMES = 400
+PLAYOUT_FRAMES = 200
 
 
 class Tactician(Thinker):

@@ -6,7 +6,7 @@ from rts_agents.micro.tactician.plan import AIMS, FOOTWORKS, Plan
 from rts_agents.micro.tactician.tactics import direction_of
 from rts_gym.arena.lanes import count, members
 from rts_gym.arena.orders import DIRECTIONS, STOP, Verb, order_to
-from rts_gym.arena.scripts import closest_enemy
+from rts_gym.arena.scripts import closest_enemy, in_range
 from rts_gym.arena.state import STEP_FRAMES, Army, Fight, UnitTable
 from rts_gym.arena.turn import squared_gap
 from rts_gym.compiled import kernel
@@ -96,6 +96,19 @@ def _draw_detour(
         _send(plan, group, order_to(Verb.ATTACK, _any_slot(enemies.alive, dice)), until)
     else:
         _regroup(plan, fight, table, seat, group, random_below(dice, 201) - 100)
+
+
+@kernel
+def nudge_unit(plan: Plan, fight: Fight, table: UnitTable, seat: int, dice: Generator) -> None:
+    """Change one ready unit's next action, and no more."""
+    army, enemies = fight.armies[seat], fight.armies[1 - seat]
+    slot = _any_slot(army.ready, dice)
+    order = order_to(Verb.MOVE, random_below(dice, DIRECTIONS))
+    targets = in_range(table.kinds[army.kind[slot]], army.x[slot], army.y[slot], enemies)
+    if targets and army.loaded_at[slot] <= fight.frame and random_below(dice, 3):
+        order = order_to(Verb.ATTACK, _any_slot(targets, dice))
+    plan.silent |= 1 << slot
+    _send(plan, 1 << slot, order, fight.frame + 1)
 
 
 @kernel

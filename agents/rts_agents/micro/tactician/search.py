@@ -10,7 +10,7 @@ from typing import Annotated
 import numpy as np
 
 from rts_agents.micro.study import Study, charge, has_time
-from rts_agents.micro.tactician.changes import change_plan
+from rts_agents.micro.tactician.changes import change_plan, nudge_unit
 from rts_agents.micro.tactician.matchups import Matchups, judge, rank_targets, weigh_threats
 from rts_agents.micro.tactician.plan import Plan, copy_plan
 from rts_agents.micro.tactician.tactics import planned_move
@@ -21,10 +21,12 @@ from rts_gym.arena.scripts import Script, begin_move, script_order
 from rts_gym.arena.state import MAX_UNITS, Column, Fight, UnitTable, copy_fight, is_over
 from rts_gym.arena.turn import play_turn
 from rts_gym.compiled import I32, Matrix, entry, kernel, record
-from rts_gym.compiled.random import Generator
+from rts_gym.compiled.random import Generator, random_below
 
 SCRIPTS = Script.RANDOM.value
-KNOBS = (8.0, 0.0)
+SEARCH_FRAMES = 4  # decisions in between follow the plan at no cost
+LEAST_GAIN = 0.005  # for which a change is kept; less is mostly luck that will not repeat
+NUDGE_PERCENT = 20  # of the changes
 MEMORY = 0.9  # the share of a script's misses that is kept from one search to the next
 
 
@@ -57,7 +59,9 @@ def _play(
         for slot in members(fight.armies[enemy].ready):
             reply.orders[slot] = script_order(fight, table, enemy, slot, tactics.guess[slot], reply)
         play_turn(fight, table, tactics.moves, until)
+    before = study.work
     charge(study, root, fight)
+    study.work += (study.work - before) // 4  # tactics cost more than scripts
 
 
 @kernel
@@ -100,7 +104,7 @@ def _value_of(tactics: Tactics, plan: Plan, table: UnitTable, root: Fight, study
 def _begin_search(tactics: Tactics, fight: Fight, table: UnitTable, study: Study) -> None:
     _guess_scripts(tactics, fight, table, study)
     copy_fight(fight, tactics.seen)
-    tactics.search_at = fight.frame + int(KNOBS[0])
+    tactics.search_at = fight.frame + SEARCH_FRAMES
     weigh_threats(tactics.matchups, fight, table)
     tactics.value = _value_of(tactics, tactics.plan, table, fight, study)
 
@@ -111,9 +115,12 @@ def _try_change(
 ) -> None:
     slots = fight.armies[study.seat].slots
     copy_plan(tactics.plan, tactics.trial, slots)
-    change_plan(tactics.trial, fight, table, study.seat, dice)
+    if random_below(dice, 100) < NUDGE_PERCENT:
+        nudge_unit(tactics.trial, fight, table, study.seat, dice)
+    else:
+        change_plan(tactics.trial, fight, table, study.seat, dice)
     value = _value_of(tactics, tactics.trial, table, fight, study)
-    if value > tactics.value + KNOBS[1]:
+    if value > tactics.value + LEAST_GAIN:
         tactics.value = value
         copy_plan(tactics.trial, tactics.plan, slots)
 

@@ -10,3 +10,8 @@ gymnasium.register(
     entry_point="rts_gym.envs.single:FullEnv",
     vector_entry_point="rts_gym.envs.vector:FullVectorEnv",
 )
+gymnasium.register(
+    "RTS-Micro-v0",
+    entry_point="rts_gym.envs.micro.env:MicroEnv",
+    vector_entry_point="rts_gym.envs.micro.env:MicroVectorEnv",
+)

@@ -11,6 +11,7 @@ import numpy as np
 
 from rts_gym.compiled import Matrix, Vector, entry, kernel
 from rts_gym.envs.observations import squash
+from rts_gym.envs.report import Fact, settle
 from rts_gym.game.lookup import enemy_of
 from rts_gym.game.state import Game, Player
 from rts_gym.rules.tables import Role
@@ -21,14 +22,6 @@ class Term(IntEnum):
     ECONOMY = 1  # the worth of its workers
     ARMY = 2  # the worth of its armed soldiers
     DAMAGE = 3  # the worth of the enemies that it has seen destroyed
-
-
-class Fact(IntEnum):
-    """What `info` reports at every step."""
-
-    TICK = 0
-    REFUSAL = 1
-    ILLEGAL_ACTIONS = 2
 
 
 TERM_NAMES = tuple(term.name.lower() for term in Term)
@@ -71,11 +64,7 @@ def score(
     for index in range(len(games)):
         player = games[index].players[seats[index]]
         _measure(games[index], player, terms[index])
-        rewards[index] = 0.0
-        for term in range(len(WEIGHTS)):
-            now = terms[index, term] * (1.0 if term == Term.OUTCOME else shaping)
-            terms[index, term], potentials[index, term] = now - potentials[index, term], now
-            rewards[index] += terms[index, term]
+        rewards[index] = settle(terms[index], potentials[index], shaping)
         facts[index, Fact.TICK] = games[index].tick
         facts[index, Fact.REFUSAL] = player.tally.refusal
         facts[index, Fact.ILLEGAL_ACTIONS] = player.tally.illegal_actions

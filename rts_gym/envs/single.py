@@ -1,4 +1,4 @@
-"""RTS-Full-v0 as one Gymnasium env."""
+"""A core of one game as a Gymnasium env."""
 
 from typing import Any
 
@@ -7,21 +7,17 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
-from rts_gym.envs.actions import checked_actions
-from rts_gym.envs.core import METADATA, Core, Info, Layout
+from rts_gym.envs.base import CoreT, Info, Layout
+from rts_gym.envs.core import Core, FullLayout
 
 Observation = NDArray[np.float32]
 
 
-class FullEnv(Layout, gym.Env[Observation, Any]):
-    """A whole game by macro actions; see docs/environment.md."""
-
-    metadata = METADATA
-
+class SingleEnv(Layout[CoreT], gym.Env[Observation, Any]):
     def __init__(self, render_mode: str | None = None, **options: Any) -> None:
         Layout.__init__(self, render_mode, options)
         self.observation_space, self.action_space = self._spaces()
-        self.core = Core(1, self._curriculum)
+        self.core = self._new_core(1)
         self._is_over = False
 
     def reset(
@@ -38,7 +34,7 @@ class FullEnv(Layout, gym.Env[Observation, Any]):
         self._require_game()
         if self._is_over:
             raise ResetNeeded("the game is over: call reset()")
-        core, actions = self.core, checked_actions(action, (), len(self.action_names))
+        core, actions = self.core, self._checked(action, ())
         self._is_ready = False
         self._is_over = core.step(actions) == 1
         self._is_ready = True
@@ -51,3 +47,7 @@ class FullEnv(Layout, gym.Env[Observation, Any]):
 
     def render(self) -> Any:
         return self.core.picture(0) if self.render_mode else None
+
+
+class FullEnv(FullLayout, SingleEnv[Core]):
+    """A whole game by macro actions; see docs/environment.md."""

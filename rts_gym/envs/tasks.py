@@ -1,12 +1,13 @@
 """The options of RTS-Full-v0, and the draw of each episode's opponent, map, seed and seat."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pydantic
 
+from rts_gym.envs.base import BaseCurriculum, Choices
 from rts_gym.files import Strict, validated
 from rts_gym.game.agents import Agent
 from rts_gym.game.batch import Batch
@@ -14,12 +15,6 @@ from rts_gym.game.maps import MapSource, open_map
 from rts_gym.game.registry import load_agent
 from rts_gym.game.splits import GAMES_PER_SPLIT, Split, game_seed
 from rts_gym.rules import Rules, load_rules
-
-Choices = Annotated[
-    list[Any],
-    pydantic.BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value]),
-    pydantic.Field(min_length=1),
-]
 
 
 class Task(Strict):
@@ -51,26 +46,11 @@ class _LoadedTask(NamedTuple):
     handicap: float
 
 
-class Curriculum:
-    """Everything is loaded and checked when it is set, so that no reset can fail on it."""
-
+class Curriculum(BaseCurriculum[Task, _LoadedTask]):
     def __init__(self, keywords: Mapping[str, Any]) -> None:
         self.options = validated(Options, keywords, "RTS-Full-v0")
         self.rules = load_rules(self.options.rules)
-        self.set_tasks([{}])
-
-    def set_tasks(
-        self, tasks: Sequence[Mapping[str, Any]], weights: Sequence[float] | None = None
-    ) -> None:
-        defaults = {key: getattr(self.options, key) for key in Task.model_fields}
-        given = validated(pydantic.RootModel[list[dict[str, Any]]], tasks, "tasks").root
-        loaded = [self._load(validated(Task, defaults | task, "tasks")) for task in given]
-        shares = np.ones(len(loaded)) if weights is None else np.array(weights, float)
-        if shares.shape != (len(loaded),) or not (0 < shares.sum() < np.inf and shares.min() >= 0):
-            raise ValueError(
-                "give at least one task, and for each a weight: none negative, not all 0"
-            )
-        self._tasks, self._chances = loaded, shares / shares.sum()
+        super().__init__(Task, self.options)
 
     def _load(self, task: Task) -> _LoadedTask:
         opponents = [load_agent(choice) for choice in task.opponent]
@@ -79,7 +59,7 @@ class Curriculum:
         return _LoadedTask(opponents, [open_map(choice) for choice in task.map], task.handicap)
 
     def draw(self, generator: np.random.Generator) -> Episode:
-        task = self._tasks[generator.choice(len(self._tasks), p=self._chances)]
+        task = self._draw_task(generator)
         limits = [len(task.opponents), len(task.maps), GAMES_PER_SPLIT, 2]
         opponent, source, number, seat = generator.integers(limits).tolist()
         seed = game_seed(self.options.split, number)

@@ -8,7 +8,6 @@ from pathlib import Path
 import pygame
 
 from rts_gym.files import read_toml
-from rts_gym.rules import Rules
 
 _ART = read_toml(Path(__file__).with_name("art.toml"))
 _SVG = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24" width="24" height="24">
@@ -29,9 +28,10 @@ def sprite(group: str, name: str, pixels: int, seat: int = 0, alpha: int = 255) 
     return surface
 
 
-def drawing_of(rules: Rules, kind: int) -> tuple[str, str]:
-    """The group and name of a kind's drawing. One that a rules file adds gets a plain one."""
-    name = rules.names[kind]
-    unit = rules.spec.units.get(name)
-    group, plain = ("units", f"any_{unit.domain}") if unit else ("buildings", "any")
-    return group, name if name in _ART[group] else plain
+def drawing_of(name: str, domain: str | None) -> tuple[str, str]:
+    """The group and name of a kind's drawing; a building has no domain. A kind that a user's file
+    adds gets a plain one."""
+    for group in ("units", "buildings"):
+        if name in _ART[group]:
+            return group, name
+    return ("units", f"any_{domain}") if domain else ("buildings", "any")

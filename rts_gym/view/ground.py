@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from rts_gym.game.terrain import MAX_SIDE, Terrain
 from rts_gym.view.art import sprite
-from rts_gym.view.scene import Scene
 
 GROUNDS = (Terrain.GRASS, Terrain.WATER, Terrain.FOREST, Terrain.ROCK)
 VARIANTS = 4
@@ -20,9 +19,11 @@ _GROUND_OF[list(GROUNDS)] = range(len(GROUNDS))
 _SCATTER = np.random.default_rng(0).integers(VARIANTS, size=(MAX_SIDE, MAX_SIDE))
 
 
-def draw_ground(scene: Scene, tile_pixels: int) -> pygame.Surface:
-    height, width = scene.terrain.shape
-    tiles = _tiles(tile_pixels)[scene.light, _GROUND_OF[scene.terrain], _SCATTER[:height, :width]]
+def draw_ground(
+    terrain: NDArray[np.int8], light: NDArray[np.uint8], tile_pixels: int
+) -> pygame.Surface:
+    height, width = terrain.shape
+    tiles = _tiles(tile_pixels)[light, _GROUND_OF[terrain], _SCATTER[:height, :width]]
     pixels = np.ascontiguousarray(tiles.swapaxes(1, 2))
     return pygame.image.frombuffer(pixels.data, (width * tile_pixels, height * tile_pixels), "RGB")
 

@@ -1,6 +1,5 @@
 """A game as a picture: a bar with the stocks and the clock, and the map below it."""
 
-import math
 from typing import Any
 
 import numpy as np
@@ -11,17 +10,23 @@ from rts_gym.game.grid import x_of, y_of
 from rts_gym.game.terrain import MINE_SIDE
 from rts_gym.rules import Rules
 from rts_gym.rules.tables import TICKS_PER_SECOND, Domain, Role
-from rts_gym.view.art import TEAM_COLOURS, drawing_of, sprite
-from rts_gym.view.ground import FOG_COLOUR, draw_ground
+from rts_gym.view.art import drawing_of, sprite
+from rts_gym.view.canvas import (
+    BAR_PIXELS,
+    TRAIL_COLOUR,
+    draw_badge,
+    draw_health_bar,
+    new_picture,
+    write,
+    write_clock,
+)
+from rts_gym.view.ground import draw_ground
 from rts_gym.view.scene import Figure, Scene, scene_of
 
 MAP_PIXELS = 768  # a whole number of pixels a tile on each named map
-BAR_PIXELS = 32
 PICTURE_SHAPE = (BAR_PIXELS + MAP_PIXELS, MAP_PIXELS, 3)
 UNIT_MARGIN = 8  # pixels by which a unit outgrows its tile, so that its kind can be made out
 MEMORY_ALPHA = 140
-TEXT_COLOUR, TRAIL_COLOUR = "#f2efe6", "#fff3a8"
-HEALTH_COLOURS = ("#ff5040", "#ffd83d", "#5cf06a")  # by thirds
 
 
 def draw_game(game: Any, rules: Rules, seat: int | None = None) -> NDArray[np.uint8]:
@@ -31,15 +36,12 @@ def draw_game(game: Any, rules: Rules, seat: int | None = None) -> NDArray[np.ui
     if game.width == 0:
         raise ValueError("the game has not started: call reset() first")
     scene = scene_of(game, seat)
-    pixels = np.empty(PICTURE_SHAPE, np.uint8)
-    picture = pygame.image.frombuffer(pixels.data, PICTURE_SHAPE[1::-1], "RGB")
-    picture.fill(FOG_COLOUR)
+    pixels, picture = new_picture(PICTURE_SHAPE)
     board = _Board(scene, rules, int(game.tick)).surface
     picture.blit(board, board.get_rect(center=(MAP_PIXELS // 2, BAR_PIXELS + MAP_PIXELS // 2)))
     for player in scene.players:
         _draw_stocks(picture, player)
-    minutes, seconds = divmod(game.tick // TICKS_PER_SECOND, 60)
-    _write(picture, f"{minutes:02}:{seconds:02}", MAP_PIXELS // 2 - 20)
+    write_clock(picture, game.tick // TICKS_PER_SECOND)
     return pixels
 
 
@@ -50,7 +52,7 @@ class _Board:
         self.rules = rules
         self.kinds = list(rules.table[0].kinds[: len(rules.names)])
         self.tile_pixels = MAP_PIXELS // max(scene.terrain.shape)
-        self.surface = draw_ground(scene, self.tile_pixels)
+        self.surface = draw_ground(scene.terrain, scene.light, self.tile_pixels)
         for tile, has_gold in scene.mines:
             self._put("mine" if has_gold else "spent_mine", self._square(tile, MINE_SIDE))
         figures = sorted(scene.figures, key=self._depth)
@@ -78,7 +80,8 @@ class _Board:
         self.surface.blit(sprite("things", thing, frame.width), frame)
 
     def _draw_figure(self, figure: Figure) -> None:
-        frame, (group, name) = self._frame(figure), drawing_of(self.rules, figure.kind)
+        unit = self.rules.spec.units.get(name := self.rules.names[figure.kind])
+        frame, (group, name) = self._frame(figure), drawing_of(name, unit.domain if unit else None)
         alpha = MEMORY_ALPHA if figure.is_memory or figure.is_site else 255
         self.surface.blit(sprite(group, name, frame.width, figure.seat, alpha), frame)
         if figure.is_site:
@@ -87,11 +90,7 @@ class _Board:
     def _draw_health(self, figure: Figure) -> None:
         share = figure.hp / int(self.kinds[figure.kind].hp)
         if share < 1 and not figure.is_memory:
-            frame = self._frame(figure)
-            bar = pygame.Rect(frame.left, frame.top - 2, frame.width, 2).scale_by(0.6, 1)
-            self.surface.fill(FOG_COLOUR, bar.inflate(2, 2))
-            bar.width = math.ceil(share * bar.width)
-            self.surface.fill(HEALTH_COLOURS[int(share * len(HEALTH_COLOURS))], bar)
+            draw_health_bar(self.surface, self._frame(figure), share)
 
     def _draw_shot(self, shot: Any, tick: int) -> None:
         kind, target = self.kinds[shot.kind], self._square(int(shot.tile))
@@ -112,7 +111,7 @@ class _Board:
 
 def _draw_stocks(picture: pygame.Surface, player: Any) -> None:
     left = 8 + int(player.seat) * (MAP_PIXELS // 2 + 70)
-    pygame.draw.rect(picture, TEAM_COLOURS[player.seat], (left, 7, 18, 18), border_radius=5)
+    draw_badge(picture, player.seat, left)
     stocks = {
         "gold": player.gold,
         "wood": player.wood,
@@ -120,10 +119,4 @@ def _draw_stocks(picture: pygame.Surface, player: Any) -> None:
     }
     for column, (name, amount) in enumerate(stocks.items()):
         picture.blit(sprite("things", name, 20), (left + 30 + 90 * column, 6))
-        _write(picture, str(amount), left + 54 + 90 * column)
-
-
-def _write(picture: pygame.Surface, text: str, left: int) -> None:
-    pygame.font.init()  # each time, as a user's own pygame.quit() would spoil a font that we kept
-    label = pygame.font.Font(size=24).render(text, True, TEXT_COLOUR)
-    picture.blit(label, label.get_rect(midleft=(left, BAR_PIXELS // 2 + 1)))
+        write(picture, str(amount), left + 54 + 90 * column)

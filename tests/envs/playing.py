@@ -1,5 +1,6 @@
 """Policies, opponents and comparisons that the tests of the envs share."""
 
+import copy
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import Any
 
 import gymnasium as gym
 import numpy as np
+from gymnasium.vector import AutoresetMode
 
 from rts_gym.envs.actions import action_names
 from rts_gym.envs.observations import observation_names
@@ -110,6 +112,38 @@ def scramble_what_is_hidden(game: Any, seat: int) -> int:
     enemy.squads["stance"] = enemy.sighting_count = 0
     game.terrain[visible == 0] = game.mines["gold"] = 0
     return int(hidden.sum())
+
+
+class Twins:
+    """Gives a native and a synchronous env the same calls, and demands the same answers."""
+
+    def __init__(self, make_vec, count, mode, threads, **options):
+        self.mode = mode
+        self.native = make_vec(count, autoreset_mode=mode, threads=threads, **options)
+        self.sync = make_vec(
+            count, vectorization_mode="sync", vector_kwargs={"autoreset_mode": mode}, **options
+        )
+        self.generator = np.random.default_rng(count)
+        self.endings = []
+
+    def call(self, method, *arguments, **keywords):
+        ours, theirs = (
+            getattr(envs, method)(*arguments, **copy.deepcopy(keywords))
+            for envs in (self.native, self.sync)
+        )
+        assert_same(ours, theirs)
+        assert_same(self.native.action_masks(), np.array(self.sync.call("action_masks")))
+        return ours
+
+    def play(self, steps):
+        """Mostly legal actions, and some that are masked."""
+        for _ in range(steps):
+            masks = self.native.action_masks().reshape(*self.native.action_space.shape, -1)
+            actions = (self.generator.random(masks.shape) + 0.8 * masks).argmax(axis=-1)
+            _, rewards, terminated, _, _ = self.call("step", actions)
+            self.endings += rewards[terminated].tolist()
+            if self.mode == AutoresetMode.DISABLED and terminated.any():
+                self.call("reset", options={"reset_mask": terminated})
 
 
 def assert_same(ours: Any, theirs: Any, place: str = "result") -> None:

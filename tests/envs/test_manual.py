@@ -1,42 +1,59 @@
-"""docs/environment.md names all that the code does, and its examples run."""
+"""The manuals of the envs name all that the code does, and their examples run."""
 
+import itertools
 import re
 from pathlib import Path
 
 import pytest
+from envs import fighting
 from envs.playing import ACTIONS, FEATURES, SHORT_RULES, always, make, steps
 
+from rts_gym.envs.micro import tasks as micro_tasks
 from rts_gym.envs.tasks import Options
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "environment.md").read_text("utf-8")
-EXAMPLES = re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)
+DOCS = Path(__file__).parents[2] / "docs"
+FULL, MICRO = ((DOCS / name).read_text("utf-8") for name in ("environment.md", "micro.md"))
+EXAMPLES = re.findall(r"```python\n(.*?)```", FULL + MICRO, re.DOTALL)
 
 
 def quoted(text):
     return re.findall(r"`([^`]+)`", text)
 
 
-def names_in(heading):
+def names_in(manual, heading):
     """The names in the first column of a section's tables, with placeholders filled in."""
-    section = MANUAL.split(f"\n## {heading}\n")[1].split("\n## ")[0]
-    rows = re.findall(r"^\| `(<\w+>)` \|(.*)", MANUAL, re.MULTILINE)
+    section = manual.split(f"\n## {heading}\n")[1].split("\n## ")[0]
+    rows = re.findall(r"^\| `(<\w+>)` \|(.*)", manual, re.MULTILINE)
     kinds = {placeholder: quoted(cell) for placeholder, cell in rows}
     names = set()
-    for name in quoted("".join(re.findall(r"^\| (`\w[^|]*)", section, re.MULTILINE))):
-        stem, placeholder = re.fullmatch(r"(\w+)(<\w+>)?", name).groups()
-        names |= {stem + kind for kind in kinds.get(placeholder, [""])}
+    section = section.split("| Placeholder")[0]
+    for name in quoted("".join(re.findall(r"^\| (`[\w<][^|]*)", section, re.MULTILINE))):
+        parts = [kinds.get(part, [part]) for part in re.split(r"(<\w+>)", name)]
+        names |= set(map("".join, itertools.product(*parts)))
     return names
 
 
 def test_the_tables_name_exactly_what_the_code_has():
     *_, (*_, info) = steps(make(rules=SHORT_RULES), always("wait"))
-    assert names_in("Actions") == set(ACTIONS)
-    assert names_in("Observation") == set(FEATURES)
-    assert names_in("Options") == {*Options.model_fields, "render_mode"}
-    assert names_in("Reward") == set(info["reward_terms"])
-    assert names_in("Endings and info") == set(info)
-    assert f"Box(0, 1, ({len(FEATURES)},), float32)" in MANUAL
-    assert f"Discrete({len(ACTIONS)})" in MANUAL
+    assert names_in(FULL, "Actions") == set(ACTIONS)
+    assert names_in(FULL, "Observation") == set(FEATURES)
+    assert names_in(FULL, "Options") == {*Options.model_fields, "render_mode"}
+    assert names_in(FULL, "Reward") == set(info["reward_terms"])
+    assert names_in(FULL, "Endings and info") == set(info)
+    assert f"Box(0, 1, ({len(FEATURES)},), float32)" in FULL
+    assert f"Discrete({len(ACTIONS)})" in FULL
+
+
+def test_the_micro_tables_name_exactly_what_the_code_has():
+    env = fighting.make("protoss-5").unwrapped
+    *_, (*_, info) = fighting.steps(env, fighting.idle)
+    assert names_in(MICRO, "Actions") == set(env.action_names)
+    assert names_in(MICRO, "Observation") == set(env.observation_names)
+    assert names_in(MICRO, "Options") == {*micro_tasks.Options.model_fields, "render_mode"}
+    assert names_in(MICRO, "Reward") == set(info["reward_terms"])
+    assert names_in(MICRO, "Endings and info") == set(info)
+    assert f"Box(0, 1, ({len(env.observation_names)},), float32)" in MICRO
+    assert f"MultiDiscrete([{len(env.action_names)}] * 5)" in MICRO
 
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=range(len(EXAMPLES)))

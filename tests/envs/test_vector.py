@@ -11,6 +11,7 @@ from envs.playing import (
     SHORT_RULES,
     SHORT_STEPS,
     Forgetful,
+    Twins,
     assert_same,
     erratic,
 )
@@ -27,42 +28,10 @@ def make_vec(count, **options):
     return gym.make_vec(ENV_ID, count, **{"map": "small", "rules": SHORT_RULES} | options)
 
 
-class Twins:
-    """Gives a native and a synchronous env the same calls, and demands the same answers."""
-
-    def __init__(self, count, mode, threads, **options):
-        self.mode = mode
-        self.native = make_vec(count, autoreset_mode=mode, threads=threads, **options)
-        self.sync = make_vec(
-            count, vectorization_mode="sync", vector_kwargs={"autoreset_mode": mode}, **options
-        )
-        self.generator = np.random.default_rng(count)
-        self.endings = []
-
-    def call(self, method, *arguments, **keywords):
-        ours, theirs = (
-            getattr(envs, method)(*arguments, **copy.deepcopy(keywords))
-            for envs in (self.native, self.sync)
-        )
-        assert_same(ours, theirs)
-        assert_same(self.native.action_masks(), np.array(self.sync.call("action_masks")))
-        return ours
-
-    def play(self, steps):
-        """Mostly legal actions, and some that are masked."""
-        for _ in range(steps):
-            masks = self.native.action_masks()
-            actions = (self.generator.random(masks.shape) + 0.8 * masks).argmax(axis=1)
-            _, rewards, terminated, _, _ = self.call("step", actions)
-            self.endings += rewards[terminated].tolist()
-            if self.mode == AutoresetMode.DISABLED and terminated.any():
-                self.call("reset", options={"reset_mask": terminated})
-
-
 @pytest.mark.parametrize("mode", AutoresetMode)
 @pytest.mark.parametrize(("count", "threads"), [(1, None), (2, 5), (5, 1), (7, 3)])
 def test_it_equals_single_envs_through_endings_and_partial_resets(mode, count, threads):
-    twins = Twins(count, mode, threads, opponent=OPPONENTS, map=["small", "coast"])
+    twins = Twins(make_vec, count, mode, threads, opponent=OPPONENTS, map=["small", "coast"])
     assert isinstance(twins.native, FullVectorEnv)
     twins.call("reset", seed=11)
     twins.play(4)
@@ -78,14 +47,14 @@ def test_it_equals_single_envs_through_endings_and_partial_resets(mode, count, t
 
 @pytest.mark.parametrize("mode", AutoresetMode)
 def test_it_equals_single_envs_through_lost_games(mode):
-    twins = Twins(3, mode, 2, rules=None, handicap=-1.0)
+    twins = Twins(make_vec, 3, mode, 2, rules=None, handicap=-1.0)
     twins.call("reset", seed=0)
     twins.play(330)
     assert min(twins.endings) < -0.5
 
 
 def test_new_tasks_and_pictures_equal_those_of_single_envs():
-    twins = Twins(2, AutoresetMode.SAME_STEP, 2, render_mode="rgb_array")
+    twins = Twins(make_vec, 2, AutoresetMode.SAME_STEP, 2, render_mode="rgb_array")
     twins.call("reset", seed=0)
     tasks = [{"map": "large"}, {"opponent": "random"}], [3, 1]
     twins.native.set_tasks(*tasks)

@@ -13,7 +13,7 @@ from staging import Stage
 from rts_gym.game.state import Order
 from rts_gym.rules import load_rules
 from rts_gym.view import PICTURE_SHAPE, draw_game
-from rts_gym.view.picture import BAR_PIXELS
+from rts_gym.view.canvas import BAR_PIXELS
 
 RULES = load_rules()
 TILE_PIXELS = 12  # on a stage

@@ -1,0 +1,167 @@
+"""What the single and the vector env need of a kind of game: a curriculum, a core and a layout."""
+
+import bisect
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from enum import IntEnum
+from typing import Annotated, Any, ClassVar, Generic, TypeVar
+
+import numpy as np
+import pydantic
+from gymnasium import spaces
+from gymnasium.error import ResetNeeded
+from numpy.typing import NDArray
+
+from rts_gym.envs.actions import checked_actions
+from rts_gym.envs.report import Fact, Report
+from rts_gym.files import Strict, validated
+
+RENDER_MODES = ["rgb_array"]
+
+Info = dict[str, Any]
+Choices = Annotated[
+    list[Any],
+    pydantic.BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value]),
+    pydantic.Field(min_length=1),
+]
+TaskT = TypeVar("TaskT", bound=Strict)
+LoadedT = TypeVar("LoadedT")
+
+
+class BaseCurriculum(ABC, Generic[TaskT, LoadedT]):
+    """Everything is loaded and checked when it is set, so that no reset can fail on it."""
+
+    def __init__(self, task_model: type[TaskT], options: TaskT) -> None:
+        self._task_model = task_model
+        self._defaults = {key: getattr(options, key) for key in task_model.model_fields}
+        self.set_tasks([{}])
+
+    def set_tasks(
+        self, tasks: Sequence[Mapping[str, Any]], weights: Sequence[float] | None = None
+    ) -> None:
+        given = validated(pydantic.RootModel[list[dict[str, Any]]], tasks, "tasks").root
+        checked = (validated(self._task_model, self._defaults | task, "tasks") for task in given)
+        loaded = [self._load(task) for task in checked]
+        shares = np.ones(len(loaded)) if weights is None else np.array(weights, float)
+        if shares.shape != (len(loaded),) or not (0 < shares.sum() < np.inf and shares.min() >= 0):
+            raise ValueError(
+                "give at least one task, and for each a weight: none negative, not all 0"
+            )
+        totals = shares.cumsum()
+        self._tasks, self._thresholds = loaded, (totals / totals[-1]).tolist()
+
+    @abstractmethod
+    def _load(self, task: TaskT) -> LoadedT: ...
+
+    def _draw_task(self, generator: np.random.Generator) -> LoadedT:
+        """As `generator.choice` would, which takes as long as a whole short fight."""
+        return self._tasks[bisect.bisect(self._thresholds, generator.random())]
+
+
+class BaseCore(ABC):
+    """Games with a learner in each, without autoreset. Both envs are thin over it."""
+
+    term_names: ClassVar[tuple[str, ...]]
+    refusal_names: ClassVar[tuple[str, ...]]
+
+    def __init__(self, count: int, features: int, mask_width: int) -> None:
+        self.seats = np.zeros(count, np.int64)
+        self.report = Report(
+            np.zeros((count, features), np.float32),
+            np.zeros((count, mask_width), np.bool_),
+            np.zeros((count, len(self.term_names))),
+            np.zeros((count, len(Fact)), np.int64),
+            np.zeros(count),
+        )
+        self._potentials = np.zeros((count, len(self.term_names)))
+
+    @abstractmethod
+    def reset(self, index: int, generator: np.random.Generator) -> None: ...
+
+    @abstractmethod
+    def step(self, actions: NDArray[np.int64]) -> int:
+        """A game that is over stays as it is. Returns how many are over."""
+
+    @abstractmethod
+    def finished_rows(self) -> list[int]: ...
+
+    @abstractmethod
+    def last_info(self, index: int) -> Info:
+        """What `info` gains when the game is over."""
+
+    @abstractmethod
+    def picture(self, index: int) -> NDArray[np.uint8]:
+        """The game as the learner sees it."""
+
+    def observation(self, index: int) -> NDArray[np.float32]:
+        return self.report.observations[index].copy()
+
+    def info(self, index: int) -> Info:
+        tick, refusal, illegal_actions = self.report.facts[index].tolist()
+        terms = self.report.terms[index].tolist()
+        return {
+            "action_mask": self.report.masks[index].copy(),
+            "tick": tick,
+            "refusal": self.refusal_names[refusal],
+            "illegal_actions": illegal_actions,
+            "reward_terms": dict(zip(self.term_names, terms, strict=True)),
+        }
+
+
+CoreT = TypeVar("CoreT", bound=BaseCore)
+
+
+class Layout(ABC, Generic[CoreT]):
+    """What both envs tell of themselves. Each kind of game has a subclass."""
+
+    observation_names: tuple[str, ...]
+    action_names: tuple[str, ...]  # of one head
+    _action_shape: tuple[int, ...] = ()  # () is a Discrete; else the number of heads
+    _curriculum: BaseCurriculum[Any, Any]
+
+    def __init__(self, render_mode: str | None, options: dict[str, Any]) -> None:
+        if render_mode not in (None, *RENDER_MODES):
+            raise ValueError(f"render_mode must be 'rgb_array' or None, not {render_mode!r}")
+        self.render_mode = render_mode
+        self._configure(options)
+        # False during a step or reset too: one that an error cuts short leaves no game to go on.
+        self._is_ready = False
+
+    @abstractmethod
+    def _configure(self, options: dict[str, Any]) -> None:
+        """Check the options, and set the attributes declared above."""
+
+    @abstractmethod
+    def _new_core(self, count: int) -> CoreT: ...
+
+    def set_tasks(self, tasks: Any, weights: Any = None) -> None:
+        """From the next reset, draw games from `tasks` in proportion to `weights`.
+
+        A task is a dict of options, such as `opponent`; the env's own options fill in the rest.
+        """
+        self._curriculum.set_tasks(tasks, weights)
+
+    def _require_game(self) -> None:
+        if not self._is_ready:
+            raise ResetNeeded("no game is in progress: call reset()")
+
+    def _refuse_options(self, options: Info | None, known: tuple[str, ...] = ()) -> None:
+        if unknown := [key for key in options or {} if key not in known]:
+            raise ValueError(f"unknown reset options {unknown}: choose games with set_tasks()")
+
+    def _spaces(self) -> tuple[spaces.Space[Any], spaces.Space[Any]]:
+        observations = spaces.Box(0.0, 1.0, (len(self.observation_names),), np.float32)
+        shape, count = self._action_shape, len(self.action_names)
+        actions = spaces.MultiDiscrete(np.full(shape, count)) if shape else spaces.Discrete(count)
+        return observations, actions
+
+    def _checked(self, actions: object, batch_shape: tuple[int, ...]) -> NDArray[np.int64]:
+        """Actions that are safe for a core, with a row for each game, or a ValueError."""
+        shape = self._action_shape
+        flat = checked_actions(actions, batch_shape + shape, len(self.action_names))
+        return flat.reshape(-1, *shape) if shape else flat
+
+
+def refusal_names(refusals: type[IntEnum]) -> tuple[str, ...]:
+    """By code, as `info` gives them: 0 is no refusal."""
+    return tuple(refusal.name.lower() if refusal else "" for refusal in refusals)

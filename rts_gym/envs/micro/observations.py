@@ -1,0 +1,164 @@
+"""The observation of RTS-Micro-v0: the clocks, a block for each unit, and who can hit whom."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import Annotated, NamedTuple
+
+import numpy as np
+
+from rts_gym.arena.lanes import members
+from rts_gym.arena.scenarios import Scenario
+from rts_gym.arena.scripts import closest_enemy
+from rts_gym.arena.state import MAX_KINDS, NOBODY, Army, Fight, Kind, UnitTable, facing
+from rts_gym.arena.turn import STANDOFF_FRAMES, can_target, squared_gap
+from rts_gym.arena.units import Units
+from rts_gym.compiled import I32, Vector, kernel, new_records, record
+from rts_gym.envs.observations import squash
+
+WAIT_SCALE = 8  # frames
+OFFSET_SCALE = 128  # pixels
+
+
+class Clock(IntEnum):
+    CLOCK = 0
+    STANDOFF = 1
+
+
+class Trait(IntEnum):
+    """A unit's block. A flag for each kind follows."""
+
+    ALIVE = 0
+    X = 1
+    Y = 2
+    HEALTH = 3
+    SHIELDS = 4
+    RELOAD = 5
+    BUSY = 6
+    CLOSEST_DX = 7
+    CLOSEST_DY = 8
+    IN_RANGE = 9
+
+
+CLOCKS, TRAITS = len(Clock), len(Trait)
+
+
+@record
+class Blocks:
+    """A `Capacity` for compiled code."""
+
+    own: I32
+    enemies: I32
+    width: I32
+    flag_of: Annotated[Vector[np.int32], MAX_KINDS]  # by kind: its place in a block
+
+
+class Capacity(NamedTuple):
+    """The armies that an env's spaces have room for."""
+
+    own: int
+    enemies: int
+    kinds: tuple[str, ...]
+
+    @classmethod
+    def of(cls, scenarios: Sequence[Scenario]) -> "Capacity":
+        kinds = {name for each in scenarios for name in each.first + each.second}
+        own = max(len(each.first) for each in scenarios)
+        return cls(own, max(len(each.second) for each in scenarios), tuple(sorted(kinds)))
+
+    def holds(self, scenario: Scenario) -> bool:
+        own, enemies, kinds = Capacity.of([scenario])
+        return own <= self.own and enemies <= self.enemies and set(kinds) <= set(self.kinds)
+
+    def observation_names(self) -> tuple[str, ...]:
+        traits = [trait.name.lower() for trait in Trait] + [f"is_{name}" for name in self.kinds]
+        own = [f"own_{slot}" for slot in range(self.own)]
+        enemies = [f"enemy_{slot}" for slot in range(self.enemies)]
+        return (
+            *(clock.name.lower() for clock in Clock),
+            *(f"{unit}_{trait}" for unit in own + enemies for trait in traits),
+            *(f"{unit}_reaches_{enemy}" for unit in own for enemy in range(self.enemies)),
+        )
+
+    def blocks(self, units: Units) -> Sequence[Blocks]:
+        """An array of one."""
+        blocks = new_records(Blocks, 1)
+        only = blocks[0]
+        only.own, only.enemies, only.width = self.own, self.enemies, TRAITS + len(self.kinds)
+        only.flag_of[[units.kind(name) for name in self.kinds]] = range(TRAITS, only.width)
+        return blocks
+
+
+@kernel
+def _is_within_reach(kind: Kind, gap: int) -> bool:
+    return kind.min_reach * kind.min_reach <= gap <= kind.reach * kind.reach
+
+
+@kernel
+def _offset(pixels: int) -> float:
+    return 0.5 + 0.5 * pixels / (abs(pixels) + OFFSET_SCALE)
+
+
+@kernel
+def _describe_unit(
+    fight: Fight, kind: Kind, army: Army, slot: int, sign: int, block: Vector[np.float32]
+) -> None:
+    block[Trait.ALIVE] = 1.0
+    block[Trait.X] = 0.5 + 0.5 * sign * army.x[slot] / fight.half_width
+    block[Trait.Y] = 0.5 + 0.5 * sign * army.y[slot] / fight.half_height
+    block[Trait.HEALTH] = (army.hp[slot] - army.shields[slot]) / (kind.hp - kind.shields)
+    block[Trait.SHIELDS] = army.shields[slot] / max(kind.shields, 1)
+    block[Trait.RELOAD] = squash(army.loaded_at[slot] - fight.frame, WAIT_SCALE)
+    block[Trait.BUSY] = squash(army.free_at[slot] - fight.frame, WAIT_SCALE)
+
+
+@kernel
+def _describe_closest_foe(
+    kind: Kind, army: Army, slot: int, foes: Army, sign: int, block: Vector[np.float32]
+) -> None:
+    x, y = army.x[slot], army.y[slot]
+    foe, _ = closest_enemy(kind, x, y, foes)
+    block[Trait.CLOSEST_DX] = block[Trait.CLOSEST_DY] = _offset(0)
+    if foe != NOBODY:
+        block[Trait.CLOSEST_DX] = _offset(sign * (foes.x[foe] - x))
+        block[Trait.CLOSEST_DY] = _offset(sign * (foes.y[foe] - y))
+        block[Trait.IN_RANGE] = _is_within_reach(kind, squared_gap(army, slot, foes, foe))
+
+
+@kernel
+def _describe_army(
+    fight: Fight, table: UnitTable, blocks: Blocks, seat: int, sign: int, out: Vector[np.float32]
+) -> None:
+    army = fight.armies[seat]
+    for slot in members(army.alive):
+        kind, block = table.kinds[army.kind[slot]], out[slot * blocks.width :]
+        _describe_unit(fight, kind, army, slot, sign, block)
+        _describe_closest_foe(kind, army, slot, fight.armies[1 - seat], sign, block)
+        block[blocks.flag_of[army.kind[slot]]] = 1.0
+
+
+@kernel
+def _describe_reach(
+    table: UnitTable, army: Army, enemies: Army, width: int, out: Vector[np.float32]
+) -> None:
+    for slot in members(army.alive):
+        kind = table.kinds[army.kind[slot]]
+        for enemy in members(enemies.alive):
+            is_near = _is_within_reach(kind, squared_gap(army, slot, enemies, enemy))
+            out[slot * width + enemy] = is_near & can_target(kind, enemies, enemy)
+
+
+@kernel
+def observe(
+    fight: Fight, table: UnitTable, blocks: Blocks, seat: int, out: Vector[np.float32]
+) -> None:
+    """The fight as `seat` sees it. The dead and empty slots are all zero."""
+    for feature in range(len(out)):
+        out[feature] = 0.0
+    out[Clock.CLOCK] = fight.frame / fight.time_limit
+    out[Clock.STANDOFF] = (fight.frame - fight.last_hit_at) / STANDOFF_FRAMES
+    first_enemy = CLOCKS + blocks.own * blocks.width
+    first_pair = first_enemy + blocks.enemies * blocks.width
+    _describe_army(fight, table, blocks, seat, facing(seat), out[CLOCKS:])
+    _describe_army(fight, table, blocks, 1 - seat, facing(seat), out[first_enemy:])
+    army, enemies = fight.armies[seat], fight.armies[1 - seat]
+    _describe_reach(table, army, enemies, blocks.enemies, out[first_pair:])

@@ -1,0 +1,96 @@
+"""The options of RTS-Micro-v0, and the draw of each episode's opponent, scenario, seed and seat."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pydantic
+
+from rts_gym.arena.agents import ArenaAgent
+from rts_gym.arena.batch import Batch
+from rts_gym.arena.registry import load_agent
+from rts_gym.arena.scenarios import Scenario, load_scenario
+from rts_gym.arena.units import Units, load_units
+from rts_gym.envs.base import BaseCurriculum, Choices
+from rts_gym.envs.micro.observations import Capacity
+from rts_gym.files import Strict, validated
+from rts_gym.game.splits import GAMES_PER_SPLIT, Split, game_seed
+from rts_gym.rules import Rules
+
+
+class Switches(Strict):
+    """The randomisers of the start. None leaves one as the scenario has it."""
+
+    scatter: bool | None = None
+    shift: bool | None = None
+    stagger: bool | None = None
+    mirrored: bool | None = None
+
+
+class Task(Switches):
+    """What a curriculum can vary."""
+
+    opponent: Choices = ["attack-closest"]
+    scenario: Choices = ["protoss-5"]
+
+    def scenarios(self) -> list[Scenario]:
+        switches = self.model_dump(include=set(Switches.model_fields), exclude_none=True)
+        return [load_scenario(choice, **switches) for choice in self.scenario]
+
+
+class Options(Task):
+    split: Split = "train"
+    shaping: float = pydantic.Field(default=1.0, ge=0.0, le=1.0)
+    units: Path | pydantic.InstanceOf[Units] | pydantic.InstanceOf[Rules] | None = None
+
+
+class Episode(NamedTuple):
+    opponent: ArenaAgent
+    scenario: Scenario
+    seed: int
+    seat: int
+
+
+class _LoadedTask(NamedTuple):
+    opponents: list[ArenaAgent]
+    scenarios: list[Scenario]
+
+
+class MicroCurriculum(BaseCurriculum[Task, _LoadedTask]):
+    def __init__(self, keywords: Mapping[str, Any]) -> None:
+        self.options = validated(Options, keywords, "RTS-Micro-v0")
+        self.units = load_units(self.options.units)
+        self.capacity = Capacity.of(self.options.scenarios())
+        super().__init__(Task, self.options)
+
+    def _load(self, task: Task) -> _LoadedTask:
+        loaded = _LoadedTask([load_agent(choice) for choice in task.opponent], task.scenarios())
+        for scenario in loaded.scenarios:
+            self._require_room(scenario)
+            for opponent in loaded.opponents:
+                self._try_start(scenario, opponent)
+        return loaded
+
+    def _require_room(self, scenario: Scenario) -> None:
+        if not self.capacity.holds(scenario):
+            own, enemies, kinds = self.capacity
+            raise ValueError(
+                f"{scenario.name!r} does not fit this env's spaces, which hold {own} units against "
+                f"{enemies}, of {', '.join(kinds)}: list it in `scenario` when making the env"
+            )
+
+    def _try_start(self, scenario: Scenario, opponent: ArenaAgent) -> None:
+        trial = Batch(1, self.units)
+        trial.start(0, scenario, 0, (None, opponent))
+        if trial.over[0]:
+            raise ValueError(f"in {scenario.name!r} no unit has a weapon for any enemy")
+
+    def draw(self, generator: np.random.Generator) -> Episode:
+        task = self._draw_task(generator)
+        # One number with a digit for each choice: drawing several at once is far slower.
+        choices = int(generator.integers(len(task.opponents) * len(task.scenarios) * 2))
+        choices, seat = divmod(choices, 2)
+        opponent, scenario = divmod(choices, len(task.scenarios))
+        seed = game_seed(self.options.split, int(generator.integers(GAMES_PER_SPLIT)))
+        return Episode(task.opponents[opponent], task.scenarios[scenario], seed, seat)

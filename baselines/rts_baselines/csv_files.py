@@ -16,7 +16,7 @@ def write_csv(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(header)
-    writer.writerows(map(_guarded, row) for row in rows)
+    writer.writerows(map(_guarded, rows))
     write_atomically(path, text.getvalue().encode(errors="replace"))
 
 
@@ -29,5 +29,8 @@ def read_csv(path: Path) -> list[list[str]]:
             raise ValueError(f"{path}: {error}") from None
 
 
-def _guarded(cell: object) -> object:
-    return _GUARD + cell if isinstance(cell, str) and cell.startswith(_NEEDS_GUARD) else cell
+def _guarded(row: Iterable[object]) -> list[object]:
+    return [
+        _GUARD + cell if isinstance(cell, str) and cell.startswith(_NEEDS_GUARD) else cell
+        for cell in row
+    ]

@@ -1,6 +1,7 @@
 """The train command, which train.py runs too."""
 
 import functools
+import gc
 import importlib.util
 import shlex
 import signal
@@ -103,6 +104,7 @@ def _learn(run: "Run") -> None:
         return
     print(f"Training in {folder}. Ctrl-C saves and stops.", file=sys.stderr)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # how job schedulers stop a run
+    gc.freeze()  # or exiting spends most of a second on collecting the libraries' objects
     try:
         learn(run)
     except KeyboardInterrupt:

@@ -8,8 +8,9 @@ from rts_gym.arena.bout import Control
 from rts_gym.arena.scripts import Script
 from rts_gym.arena.units import Units
 
-# Writes its seat's orders in `bout.moves[seat].orders`, and holds its memory of one fight.
-Mind: TypeAlias = Callable[[], None]
+# Given an array of one bout, it writes its seat's orders. It holds its memory of that fight but not
+# the bout, so that a batch can be copied or pickled.
+Mind: TypeAlias = Callable[[Any], None]
 
 
 class ArenaAgent(ABC):

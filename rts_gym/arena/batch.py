@@ -1,7 +1,8 @@
 """Any number of fights, with agents or standing orders in their seats."""
 
+import functools
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
@@ -24,7 +25,6 @@ class Batch:
         self.bouts = new_records(Bout, size)
         self.bouts["fight"]["ending"] = Ending.DESTRUCTION
         self._minds: list[list[Mind | None]] = [[None, None] for _ in range(size)]
-        self._setups: dict[Scenario, Any] = {}
         self._due = np.zeros((size, 2), np.bool_)
 
     @property
@@ -45,7 +45,7 @@ class Batch:
                 f"a fight needs seat 0 or 1 and a seed below 2**63, not {seat}, {seed}"
             )
         bouts = self.bouts[index, np.newaxis]
-        _start(bouts, self.units.table, self._setup(load_scenario(scenario)), seed, seat)
+        _start(bouts, self.units.table, _setup(load_scenario(scenario), self.units), seed, seat)
         bouts["players"]["control"] = Control.ORDERS
         for place, agent in zip((seat, 1 - seat), agents, strict=True):
             self._minds[index][place] = agent.join(bouts, place, self.units) if agent else None
@@ -76,7 +76,7 @@ class Batch:
         """Let the agent in a seat that is due give its orders."""
         mind = self._minds[index][seat]
         assert mind is not None  # only an agent with a mind is asked
-        mind()
+        mind(self.bouts[index, np.newaxis])
         self.bouts["players"]["answered_at"][index, seat] = self.bouts["fight"]["frame"][index]
 
     def outcome(self, index: int, seat: int) -> Outcome:
@@ -84,10 +84,8 @@ class Batch:
         victor = winner(self.bouts[index].fight)
         return "draw" if victor == NOBODY else "win" if victor == seat else "loss"
 
-    def _setup(self, scenario: Scenario) -> Any:
-        if scenario not in self._setups:
-            self._setups[scenario] = scenario.setup(self.units)
-        return self._setups[scenario]
+
+_setup = functools.lru_cache(maxsize=256)(Scenario.setup)
 
 
 @entry

@@ -1,6 +1,7 @@
 """Arena agents written in Python: any object with an `act(view)` method."""
 
 import copy
+import functools
 from typing import Any, NamedTuple, Protocol
 
 import pydantic
@@ -90,5 +91,8 @@ class PythonAgent(ArenaAgent):
 
     def join(self, bouts: Any, seat: int, units: Units) -> Mind:
         ask_every(bouts, seat, self.period)
-        actor = copy.deepcopy(self.actor)
-        return lambda: actor.act(ArenaView(bouts[0], seat, units))
+        return functools.partial(_act, copy.deepcopy(self.actor), seat, units)
+
+
+def _act(actor: Actor, seat: int, units: Units, bouts: Any) -> None:
+    actor.act(ArenaView(bouts[0], seat, units))

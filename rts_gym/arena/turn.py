@@ -19,6 +19,7 @@ from rts_gym.arena.state import (
     UnitTable,
     blow_of,
     facing,
+    is_over,
 )
 from rts_gym.compiled import kernel
 from rts_gym.rules.tables import Domain
@@ -195,7 +196,7 @@ def _wind_clock(fight: Fight, latest: int) -> None:
         for first in range(0, army.slots, LANES):
             ready |= bits(load(army.free_at, first) <= frame) << first
         army.ready = ready
-    if frame >= deadline and fight.ending == Ending.NONE:
+    if frame >= deadline and not is_over(fight):
         fight.ending = Ending.TIME_LIMIT if frame >= fight.time_limit else Ending.STANDOFF
 
 
@@ -218,4 +219,4 @@ def play_turn(fight: Fight, table: UnitTable, moves: Sequence[Move], latest: int
         army, move = fight.armies[seat], moves[seat]
         for slot in members(move.stepping):
             army.x[slot], army.y[slot] = move.to_x[slot], move.to_y[slot]
-    _wind_clock(fight, latest)
+    _wind_clock(fight, fight.frame + 1 if is_over(fight) else latest)

@@ -1,5 +1,6 @@
 """The searches as arena agents, and the budgets that they keep."""
 
+import functools
 import time
 from collections.abc import Callable
 from typing import Any, ClassVar, Literal
@@ -48,9 +49,13 @@ class Thinker(ArenaAgent):
 
     def join(self, bouts: Any, seat: int, units: Units) -> Mind:
         ask_every(bouts, seat, EACH_TURN)
-        memories, studies = new_records(self.memory, 1), self._studies.copy()
+        studies = self._studies.copy()
         studies["seat"] = seat
+        return functools.partial(self._decide, new_records(self.memory, 1), studies, units)
+
+    def _decide(self, memories: Any, studies: Any, units: Units, bouts: Any) -> None:
         is_new, work, limit = studies["is_new"], studies["work"], studies["work_limit"]
+        is_new[0], work[0] = True, 0
 
         def think_for(amount: int) -> bool:
             limit[0] = work[0] + amount
@@ -58,23 +63,21 @@ class Thinker(ArenaAgent):
             is_new[0] = False
             return is_done
 
-        def decide() -> None:
-            is_new[0], work[0] = True, 0
-            if self.budget.milliseconds is None:
-                think_for(self.budget.work)
-            else:
-                _keep_time(think_for, self.budget.milliseconds / 1000)
-
-        return decide
+        if self.budget.milliseconds is None:
+            think_for(self.budget.work)
+        else:
+            _keep_time(think_for, self.budget.milliseconds / 1000)
 
 
 def _keep_time(think_for: Callable[[int], bool], seconds: float) -> None:
-    """Think in slices while there is room for one half again as long as the longest so far."""
+    """Think for a slice, and for more while there is room for 1.5 times the longest so far."""
     now = time.perf_counter()
     deadline, longest = now + seconds, 0.0
-    while now + 1.5 * longest < deadline and not think_for(SLICE):
+    while not think_for(SLICE):
         began, now = now, time.perf_counter()
         longest = max(longest, now - began)
+        if now + 1.5 * longest > deadline:
+            break
 
 
 class Search(Thinker):

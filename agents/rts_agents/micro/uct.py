@@ -123,7 +123,8 @@ def think(
     if study.is_new:
         search.used = 0
         search.nodes[_add_node(search, ROOT, 0)].visits = 1
-    while search.used < MAX_NODES and has_time(study):
+    # A traversal adds one node at most.
+    while search.nodes[ROOT].visits < MAX_NODES and has_time(study):
         _traverse(search, table, fight, study)
     write_child(fight, table, study.seat, _most_visited_move(search), bouts[0].moves[study.seat])
-    return search.used == MAX_NODES
+    return search.nodes[ROOT].visits == MAX_NODES

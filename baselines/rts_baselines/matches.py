@@ -5,22 +5,31 @@ import functools
 import itertools
 import sys
 import time
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
 
 import joblib
 
 from rts_baselines.results import Match, Player
 from rts_gym.game.maps import MapChoice
-from rts_gym.game.match import Fixture, GameRecord, play
+from rts_gym.game.match import Fixture, play
 from rts_gym.game.splits import Split, game_seed
 from rts_gym.rules import RulesChoice
 
 GAMES_PER_SEED = 100_000
 
+Place = TypeVar("Place")
+Play = Callable[[Sequence[Any]], list[Any]]  # from fixtures to records
+
 
 def fixtures(maps: Sequence[MapChoice], games: int, split: Split, seed: int = 0) -> list[Fixture]:
-    """Games on maps taken in turn, with the seats swapped every other game.
+    return [Fixture(*game) for game in schedule(maps, games, split, seed)]
+
+
+def schedule(
+    places: Sequence[Place], games: int, split: Split, seed: int
+) -> list[tuple[Place, int, int]]:
+    """Each game's place, seed and seat: places in turn, and seats swapped every other game.
 
     Each game has a seed of its own: maps are symmetric, so the same seed from the other seat would
     nearly repeat a game and make the intervals too narrow.
@@ -29,7 +38,7 @@ def fixtures(maps: Sequence[MapChoice], games: int, split: Split, seed: int = 0)
         raise ValueError(f"games must be from 1 to {GAMES_PER_SEED:,}, not {games}")
     first = seed * GAMES_PER_SEED
     return [
-        Fixture(maps[game // 2 % len(maps)], game_seed(split, first + game), game % 2)
+        (places[game // 2 % len(places)], game_seed(split, first + game), game % 2)
         for game in range(games)
     ]
 
@@ -38,28 +47,35 @@ def play_match(
     a: Any, b: Any, games: Sequence[Fixture], rules: RulesChoice = None, jobs: int = 1
 ) -> Match:
     """Play each game to its end in up to `jobs` processes, whose number changes no result."""
+    players = Player.of(a), Player.of(b)
+    play_share = functools.partial(play, a, b, rules=rules)
+    return Match(*players, *play_in_processes(play_share, _warm_up, games, jobs))
+
+
+def play_in_processes(
+    play_share: Play, warm_up: Callable[[], object], games: Sequence[Any], jobs: int
+) -> tuple[list[Any], float]:
+    """A record for each game, and the seconds that the busiest process played for."""
     if jobs < 1:
         raise ValueError(f"jobs must be at least 1, not {jobs}")
-    players = Player.of(a), Player.of(b)
-    _warm_up()  # here first, so that the workers find the engine compiled
+    warm_up()  # here first, so that the workers find the engine compiled
     jobs = min(jobs, len(games), joblib.cpu_count())
     edges = [len(games) * job // jobs for job in range(jobs + 1)]
     shares = joblib.Parallel(jobs)(
-        joblib.delayed(_play_timed)(a, b, games[start:stop], rules)
+        joblib.delayed(_play_timed)(play_share, warm_up, games[start:stop])
         for start, stop in itertools.pairwise(edges)
     )
     records = [record for share, _ in shares for record in share]
-    return Match(*players, records, max(seconds for _, seconds in shares))
+    return records, max(seconds for _, seconds in shares)
 
 
 def _play_timed(
-    a: Any, b: Any, games: Sequence[Fixture], rules: RulesChoice
-) -> tuple[list[GameRecord], float]:
-    _warm_up()
-    start = time.perf_counter()
+    play_share: Play, warm_up: Callable[[], object], games: Sequence[Any]
+) -> tuple[list[Any], float]:
     with contextlib.redirect_stdout(sys.stderr):  # an agent's prints must not spoil JSON output
-        records = play(a, b, games, rules)
-    return records, time.perf_counter() - start
+        warm_up()
+        start = time.perf_counter()
+        return play_share(games), time.perf_counter() - start
 
 
 @functools.cache

@@ -77,7 +77,7 @@ class Match:
         return sum(math.ceil(record.ticks / self.agent.period) for record in self.records)
 
     @property
-    def first_attack_ticks(self) -> tuple[float | None, float | None]:
+    def first_attack_ticks(self) -> tuple[float | None, ...]:
         """Each side's median, over the games in which it attacked."""
         return (
             _median(record.first_attack_tick for record in self.records),
@@ -95,7 +95,7 @@ class Match:
             "wins_by_seat": self.wins_by_seat,
             "win_rate": self.win_rate,
             "interval": list(self.interval),
-            "illegal_action_rate": self.illegal_actions / self.decisions,
+            "illegal_action_rate": self.illegal_actions / max(self.decisions, 1),
             "mean_ticks": statistics.fmean(record.ticks for record in self.records),
             "mean_units": statistics.fmean(record.mean_units for record in self.records),
             "mean_units_lost": statistics.fmean(record.units_lost for record in self.records),

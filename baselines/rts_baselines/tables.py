@@ -38,12 +38,6 @@ def evaluation_table(evaluation: "Evaluation") -> Group:
 
 
 def match_table(match: "Match") -> Group:
-    first_attacks = ", ".join(
-        f"{player.name} {'never' if tick is None else f'at tick {tick:,.0f}'}"
-        for player, tick in zip(
-            (match.agent, match.opponent), match.first_attack_ticks, strict=True
-        )
-    )
     details = (
         "Games won from seat 0: {wins_by_seat[0]}; from seat 1: {wins_by_seat[1]}.\n"
         "A mean game: {mean_ticks:,.0f} ticks, {mean_units:.1f} units on both sides, "
@@ -54,8 +48,17 @@ def match_table(match: "Match") -> Group:
         "",
         _scores([match]),
         Text(details.format(**match.summary())),
-        Text(f"Median first attack: {first_attacks}."),
+        *_first_attacks(match),
     )
+
+
+def _first_attacks(match: "Match") -> Iterable[Text]:
+    if ticks := match.first_attack_ticks:
+        times = ", ".join(
+            f"{player.name} {'never' if tick is None else f'at tick {tick:,.0f}'}"
+            for player, tick in zip((match.agent, match.opponent), ticks, strict=True)
+        )
+        yield Text(f"Median first attack: {times}.")
 
 
 def _scores(matches: Sequence["Match"]) -> Group:

@@ -26,6 +26,10 @@ def match(
     a: Annotated[str, Argument(help=AGENT_HELP)],
     b: Annotated[str, Argument(help="Its opponent, given likewise.")],
     maps: Maps = None,
+    arena: Annotated[
+        str | None,
+        Option(help='Fight in the arena: a scenario, or armies such as "marine:5 vs zealot:2".'),
+    ] = None,
     games: Annotated[int, Option(min=1, help="Seats are swapped every other game.")] = 100,
     seed: Annotated[int, Option(min=0, help="Different seeds share no games.")] = 0,
     split: SplitName = "test",
@@ -34,11 +38,18 @@ def match(
     as_json: Json = False,
 ) -> None:
     """Play A against B, and report from A's side."""
+    from rts_baselines.arena_matches import arena_fixtures, play_arena_match
     from rts_baselines.matches import fixtures, play_match
 
-    check_agents(a, b)
+    if maps and arena is not None:
+        raise ValueError("give --map or --arena, not both")
+    check_agents(a, b, in_arena=arena is not None)
     with contextlib.redirect_stdout(sys.stderr):  # an agent's prints must not spoil the JSON
-        result = play_match(a, b, fixtures(maps or ["medium"], games, split, seed), rules, jobs)
+        if arena is None:
+            result = play_match(a, b, fixtures(maps or ["medium"], games, split, seed), rules, jobs)
+        else:
+            fights = arena_fixtures([arena], games, split, seed)
+            result = play_arena_match(a, b, fights, rules, jobs)
     show(result.summary(), match_table(result), as_json)
 
 
@@ -83,9 +94,11 @@ def evaluate(
 
 
 def list_names(as_json: Json = False) -> None:
-    """Show the built-in environments, agents and maps."""
+    """Show the built-in environments, agents, maps and scenarios."""
     import gymnasium as gym
 
+    from rts_gym.arena.registry import agent_names as arena_agent_names
+    from rts_gym.arena.scenarios import SCENARIOS
     from rts_gym.game.maps import MAP_NAMES
     from rts_gym.game.registry import agent_names
 
@@ -93,8 +106,13 @@ def list_names(as_json: Json = False) -> None:
     tables = Group(
         table(["Agent", "How it plays"], agent_names().items()),
         "",
+        table(["Arena agent", "How it plays"], arena_agent_names().items()),
+        "",
+        table(["Scenario", "Armies"], SCENARIOS.items()),
+        "",
         f"Environments: {', '.join(environments)}",
         f"Maps: {', '.join(MAP_NAMES)}",
     )
     names = {"environments": environments, "agents": agent_names(), "maps": list(MAP_NAMES)}
+    names |= {"arena_agents": arena_agent_names(), "scenarios": SCENARIOS}
     show(names, tables, as_json)

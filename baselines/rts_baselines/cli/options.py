@@ -1,6 +1,7 @@
 """Options that several commands share, and how a command prints its result."""
 
 import contextlib
+import importlib
 import json
 import sys
 from pathlib import Path
@@ -28,14 +29,13 @@ RulesPath = Annotated[Path | None, Option("--rules", help="Your own rules tables
 SplitName = Annotated[Split, Option("--split", help="The set of games. Tune on validation.")]
 
 
-def check_agents(*choices: str) -> None:
+def check_agents(*choices: str, in_arena: bool = False) -> None:
     """Raise a ValueError for a choice that is no agent, which on a command line is bad input."""
-    from rts_gym.game.registry import load_agent
-
+    registry = importlib.import_module(f"rts_gym.{'arena' if in_arena else 'game'}.registry")
     for choice in choices:
         try:
             with contextlib.redirect_stdout(sys.stderr):
-                load_agent(choice)
+                registry.load_agent(choice)
         except (TypeError, SyntaxError) as error:
             raise ValueError(f"cannot load the agent {choice!r}: {error}") from error
 

@@ -113,6 +113,11 @@ def configure(
 ) -> RunConfig:
     """A run's configuration. What is not given here comes from the settings file."""
     env_id = env_id.removeprefix("rts_gym:")
+    if env_id == "RTS-Micro-v0":
+        raise ValueError(
+            "train saves and benchmarks policies with one action a step, and RTS-Micro-v0 has one "
+            'for each unit; give rts_baselines.make_vec_env("RTS-Micro-v0", 64) to MaskablePPO'
+        )
     table = named("environment", env_id, read_toml(settings_file))
     settings = validated(EnvSettings, table, settings_file)
     named("suite", settings.suite, SUITES)  # now, rather than after the training

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from rts_gym.arena.batch import Batch
 from rts_gym.arena.bout import DECISION_FRAMES, Bout
 from rts_gym.arena.state import Ending, UnitTable, is_over
 from rts_gym.compiled import Matrix, Vector, entry
 from rts_gym.envs.base import BaseCore, Info, refusal_names
 from rts_gym.envs.micro.actions import FIRST_ATTACK, Refusal, action_names, fill_mask, take_actions
-from rts_gym.envs.micro.copies import CopyableBatch
 from rts_gym.envs.micro.observations import Blocks, observe
 from rts_gym.envs.micro.rewards import TERM_NAMES, measure
 from rts_gym.envs.micro.tasks import Episode, MicroCurriculum
@@ -28,7 +28,7 @@ class MicroCore(BaseCore):
         mask_width = capacity.own * len(action_names(capacity.enemies))
         super().__init__(count, len(capacity.observation_names()), mask_width)
         self.curriculum = curriculum
-        self.batch = CopyableBatch(count, curriculum.units)
+        self.batch = Batch(count, curriculum.units)
         self.episodes: dict[int, Episode] = {}
         self._blocks = capacity.blocks(curriculum.units)
 

@@ -78,7 +78,7 @@ def _numba_type(hint: Any) -> Any:
     if hint is None:
         return types.none
     if origin is tuple:
-        return types.Tuple.from_types([_numba_type(part) for part in arguments])
+        return numba.types.Tuple.from_types([_numba_type(part) for part in arguments])
     if isinstance(hint, type) and issubclass(hint, int) and hint is not bool:
         return types.int64  # enums too
     element = numba.from_dtype(dtype_of(hint))

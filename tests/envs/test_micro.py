@@ -129,6 +129,12 @@ def test_endings_and_their_returns(scenario, opponent, policy, ending, total):
     assert unshaped == [0] * (len(results) - 1) + [np.sign(total)]
 
 
+def test_a_fight_may_end_with_its_first_blow():
+    scenario = load_scenario("reaver:1 vs marine:1", gap=100, **FIXED)
+    ((*_, info),) = steps(make(scenario), focus_fire)
+    assert (info["outcome"], info["tick"], info["mean_units"]) == ("win", 1, 2)
+
+
 @pytest.mark.parametrize("switch", [None, *FIXED])
 def test_each_switch_alone_varies_the_start(switch):
     env = make(**FIXED | ({switch: True} if switch else {}))

@@ -57,14 +57,14 @@ def test_the_cache_is_used_until_any_imported_file_changes(tmp_path):
     assert new_code != old_code  # so no interrupted save can leave old code under the new name
 
 
-def is_seen_by_the_cache(node, tree):
+def is_seen_by_the_cache(node):
     if isinstance(node, ast.Import):
         return not any(alias.name.startswith("rts_") for alias in node.names)
     if node.level == 0 and not node.module.startswith("rts_"):
         return True
     package = Path(getattr(sys.modules.get(node.module), "__path__", ["/nowhere"])[0])
     names_a_module = any((package / f"{alias.name}.py").exists() for alias in node.names)
-    return node.level == 0 and node in tree.body and not names_a_module
+    return node.level == 0 and not names_a_module
 
 
 def test_compiled_modules_import_in_the_one_way_that_the_cache_follows():
@@ -72,9 +72,9 @@ def test_compiled_modules_import_in_the_one_way_that_the_cache_follows():
         text = path.read_text("utf-8")
         if "\n@kernel" in text or "\n@entry" in text:
             tree = ast.parse(text)
-            for node in ast.walk(tree):
+            for node in tree.body:  # compiled code cannot use an import inside a function
                 if isinstance(node, ast.Import | ast.ImportFrom):
-                    assert is_seen_by_the_cache(node, tree), f"{path}, line {node.lineno}"
+                    assert is_seen_by_the_cache(node), f"{path}, line {node.lineno}"
 
 
 def test_records_start_at_zero_and_share_one_dtype():

@@ -10,6 +10,7 @@ from typing import NoReturn
 
 import typer
 
+from rts_baselines.cli.fuzzy import learn_measure
 from rts_baselines.cli.games import evaluate, list_names, match
 from rts_baselines.cli.reproduce import reproduce
 from rts_baselines.cli.timing import speed
@@ -25,6 +26,7 @@ COMMANDS: Commands = {
     "evaluate": evaluate,
     "match": match,
     "reproduce": reproduce,
+    "learn-measure": learn_measure,
     "speed": speed,
 }
 

@@ -40,8 +40,9 @@ class MeasureTable:
     """A measure as kernels take it. Evaluating writes `health`, so each thread needs its own."""
 
     integral: I8
+    hp_exponent: float
     coefficients: Annotated[Vector[np.float64], TYPES * SETS]
-    health: Annotated[Vector[np.float64], TYPES]
+    health: Annotated[Vector[np.float64], TYPES]  # sums of `(hp / max_hp) ** hp_exponent`
 
 
 @kernel
@@ -109,22 +110,22 @@ def terms(integral: Integral, armies: Matrix[np.float64]) -> "csr_array":
 
 
 @kernel
-def sum_health(army: Army, table: UnitTable, health: Vector[np.float64]) -> bool:
-    """Write each type's sum of `hp / max_hp`. False if a unit is of none of the eight types."""
+def _sum_health(army: Army, table: UnitTable, measure: MeasureTable) -> bool:
+    """Write the statistic of each type. False if a unit is of none of the eight types."""
     for kind in range(TYPES):
-        health[kind] = 0.0
+        measure.health[kind] = 0.0
     for slot in members(army.alive):
-        if army.kind[slot] >= TYPES:
+        kind = army.kind[slot]
+        if kind >= TYPES:
             return False
-        health[army.kind[slot]] += army.hp[slot]
-    for kind in range(TYPES):
-        health[kind] /= table.kinds[kind].hp  # last, so that equal types tie exactly
+        share = army.hp[slot] / table.kinds[kind].hp
+        measure.health[kind] += share if share == 1 else share**measure.hp_exponent
     return True
 
 
 @kernel
 def _power(army: Army, table: UnitTable, measure: MeasureTable) -> float:
-    if not sum_health(army, table, measure.health):
+    if not _sum_health(army, table, measure):
         return math.nan
     power = 0.0
     for kind in range(TYPES):

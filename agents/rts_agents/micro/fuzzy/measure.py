@@ -1,13 +1,13 @@
 """A learned fuzzy measure, and its JSON file."""
 
 import functools
-import json
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeAlias
 
 import numpy as np
 from pydantic import Field, field_validator
 
+from rts_agents.learned.files import read_json
 from rts_agents.micro.fuzzy.integrals import (
     SETS,
     TYPES,
@@ -19,7 +19,7 @@ from rts_agents.micro.fuzzy.integrals import (
 from rts_gym.arena.state import Fight
 from rts_gym.arena.units import PROTOSS, Units
 from rts_gym.compiled import Matrix, Vector, new_records
-from rts_gym.files import FilePath, Strict, read_text, validated
+from rts_gym.files import FilePath, Strict, validated
 
 SHIPPED_FILE = Path(__file__).with_name("measure.json")
 # Of the non-empty sets, in the order of their bits.
@@ -29,6 +29,8 @@ SET_NAMES = tuple(
 )
 
 IntegralName = Literal["choquet", "max", "mean", "order"]
+# A unit counts `(hp / max_hp) ** exponent`. The paper's is 1; less makes a kill worth more.
+HpExponent = Annotated[float, Field(gt=0, le=1)]
 _Value = Annotated[float, Field(strict=True, ge=-1e9, le=1e9, allow_inf_nan=False)]
 
 
@@ -38,6 +40,7 @@ class Measure(Strict):
     format_version: Literal[1]
     integral: IntegralName
     most_units: float = Field(ge=1e-9, allow_inf_nan=False)  # the statistic's N
+    hp_exponent: HpExponent = 1.0
     origin: str = ""  # how it was learned
     values: dict[str, _Value]
 
@@ -54,10 +57,11 @@ class Measure(Strict):
         """A new array of one `MeasureTable`."""
         tables = new_records(MeasureTable, 1)
         tables["integral"], tables["coefficients"] = self._integral, self._coefficients()
+        tables["hp_exponent"] = self.hp_exponent
         return tables
 
     def powers(self, armies: Matrix[np.float64]) -> Vector[np.float64]:
-        """Of armies given as rows, with each type's sum of `hp / max_hp` in a column."""
+        """Of armies given as rows, with a column for each type: its number of whole units."""
         return terms(self._integral, armies) @ self._coefficients()
 
     def check(self, fight: Fight, units: Units) -> None:
@@ -94,8 +98,4 @@ def _shipped() -> Measure:
 
 
 def _read(path: FilePath) -> Measure:
-    try:
-        data = json.loads(read_text(path))
-    except (json.JSONDecodeError, RecursionError) as error:
-        raise ValueError(f"{path}: not a measure in JSON: {error}") from None
-    return validated(Measure, data, path)
+    return validated(Measure, read_json(Path(path)), path)

@@ -1,0 +1,104 @@
+"""Read a user's battles from a CSV file with a row for each army."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+
+import numpy as np
+from pydantic import Field, create_model
+
+from rts_agents.micro.fuzzy.battles import Battles
+from rts_gym.arena.units import PROTOSS
+from rts_gym.files import FilePath, read_text, validated
+
+COLUMNS = ("battle", *PROTOSS, "score")
+DELIMITERS = ",;\t"
+
+_AMOUNT = Field(ge=0, le=1e9, allow_inf_nan=False)
+_Amounts = create_model("Amounts", **dict.fromkeys(COLUMNS[1:], (float, _AMOUNT)))  # type: ignore[call-overload]
+# Not "1,200", which may as well mean 1200.
+_DECIMAL_COMMA = re.compile(r"(?![1-9]\d{0,2},\d{3}$)\d+,\d+")
+
+
+def read_battles(path: FilePath) -> Battles:
+    """Raises a ValueError that names the file, the row and the cause."""
+    rows = _rows_from_header(path)
+    place, header = next(rows)
+    columns = _columns(header, place)
+    battles: dict[str, int] = {}
+    numbers, amounts = [], []
+    for place, cells in rows:
+        row = _named_cells(columns, cells, place)
+        numbers.append(
+            battles.setdefault(row.pop("battle", place).casefold() or place, len(battles))
+        )
+        amounts.append(_amounts(row, place))
+    table = np.array(amounts).reshape(-1, len(PROTOSS) + 1)
+    return Battles(table[:, :-1], table[:, -1], np.array(numbers, np.int64), str(path))
+
+
+def _rows_from_header(path: FilePath) -> Iterator[tuple[str, list[str]]]:
+    """The place and cells of the header, and then of each row below it that is not blank."""
+    lines = io.StringIO(read_text(path)).readlines()
+    skipped, delimiter = _find_header(lines, path)
+    reader = csv.reader(lines[skipped:], delimiter=delimiter, skipinitialspace=True, strict=True)
+    number = skipped
+    try:
+        for number, row in enumerate(reader, start=skipped + 1):
+            if any(cells := [cell.strip() for cell in row]):
+                yield f"{path}, row {number}", cells
+    except csv.Error as error:
+        raise ValueError(f"{path}, row {number + 1}: {error}") from None
+
+
+def _find_header(lines: list[str], path: FilePath) -> tuple[int, str]:
+    """The first line that names a score and a unit type, and its delimiter."""
+    for number, line in enumerate(lines):
+        for delimiter in DELIMITERS:
+            names = set(map(_column_name, line.split(delimiter)))
+            if "score" in names and not names.isdisjoint(PROTOSS):
+                return number, delimiter
+    raise ValueError(f"{path}: no row names the columns: score, and some of {', '.join(PROTOSS)}")
+
+
+def _column_name(cell: str) -> str:
+    return "_".join(cell.replace('"', "").replace("-", " ").lower().split())
+
+
+def _columns(header: list[str], place: str) -> list[str]:
+    """An unknown column is an error: it may be a misspelt type, or a type without a measure."""
+    columns = list(map(_column_name, header))
+    for name in filter(None, columns):
+        if name not in COLUMNS:
+            raise ValueError(f"{place}: the column {name!r} is not one of {', '.join(COLUMNS)}")
+        if columns.count(name) > 1:
+            raise ValueError(f"{place}: the column {name!r} appears twice")
+    return columns
+
+
+def _named_cells(columns: list[str], cells: list[str], place: str) -> dict[str, str]:
+    if any(columns[len(cells) :]):
+        raise ValueError(f"{place}: {len(cells)} cells under a header of {len(columns)}")
+    if stray := [
+        cell
+        for cell, name in zip(cells, columns + [""] * len(cells), strict=False)
+        if cell and not name
+    ]:
+        raise ValueError(f"{place}: {stray[0]!r} is in a column without a name")
+    return dict(zip(columns, cells, strict=False))
+
+
+def _amounts(row: dict[str, str], place: str) -> list[float]:
+    """Each type's health, which is 0 if its cell is blank or it has no column, then the score."""
+    given = {name: _with_point(cell, f"{place}: {name}") for name, cell in row.items() if cell}
+    amounts = validated(_Amounts, dict.fromkeys(PROTOSS, "0") | given, place)
+    return [getattr(amounts, name) for name in COLUMNS[1:]]
+
+
+def _with_point(number: str, place: str) -> str:
+    if "," in number and not _DECIMAL_COMMA.fullmatch(number):
+        raise ValueError(
+            f"{place}: {number!r} is ambiguous: use a decimal point, and no thousands separator"
+        )
+    return number.replace(",", ".")

@@ -66,7 +66,7 @@ def learn_measure(
 
 
 def reproduce_fuzzy(
-    games: Annotated[int, Option(min=1, max=100_000, help="Games in each cell.")] = 50,
+    games: Annotated[int, Option(min=1, max=100_000, help="Games in each cell.")] = 60,
     work: Annotated[int, Option(min=1, max=10**12, help="For a decision, each side.")] = 300_000,
     playout_frames: Annotated[int, Option(min=0, max=10**6, help="The cap, each side.")] = 96,
     measure: Annotated[

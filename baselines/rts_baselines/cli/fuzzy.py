@@ -61,6 +61,12 @@ def learn_measure(
     fought = read_battles(battles) if battles else simulate_battles(count)
     learned = learning.learn_measure(fought, lesson)
     write_json(out, learned.measure.model_dump())
+    if learned.unseen_sets:
+        print(
+            f"warning: no battle bears on {learned.unseen_sets} of the 255 sets of types, "
+            "so their values are random",
+            file=sys.stderr,
+        )
     fits = [_fit_data(learned)]
     show(fits[0], _fitness_table(fits, fought.count), as_json)
 

@@ -11,7 +11,7 @@ from rts_gym.compiled import Matrix, Vector
 from rts_gym.files import Strict
 
 GENES = SETS - 1
-# The paper leaves the rest open; these were chosen on validation battles.
+# The paper leaves these open.
 ELITE_SHARE = 0.1
 FIRST_STEP, LAST_STEP = 0.3, 0.01  # a mutation's standard deviation falls geometrically
 
@@ -41,8 +41,9 @@ def evolve(fitness_of: Callable[[Population], Vector[np.float64]], breeding: Bre
     elites = max(1, round(ELITE_SHARE * breeding.population))
     for step in np.geomspace(FIRST_STEP, LAST_STEP, breeding.generations):
         kept = np.argsort(fitness, kind="stable")[-elites:]
-        parents = _roulette(fitness, (2, breeding.population - elites), dice)
-        children = _cross(*(population.take(each, 1) for each in parents), breeding.crossover, dice)
+        mothers, fathers = _roulette(fitness, (2, breeding.population - elites), dice)
+        parents = population.take(mothers, 1), population.take(fathers, 1)
+        children = _cross(*parents, breeding.crossover, dice)
         _mutate(children, breeding.mutation, step, dice)
         population = np.hstack([population[:, kept], children])
         fitness = np.concatenate([fitness[kept], fitness_of(children)])

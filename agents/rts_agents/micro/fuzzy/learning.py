@@ -32,6 +32,7 @@ class Learned(NamedTuple):
     genetic: Fitness
     least_squares: Fitness | None  # the max-based integral is not linear, so it has none
     constant: Fitness  # of always predicting the mean training score
+    unseen_sets: int  # which no training army's power depends on, so their values are random
 
 
 class _Sample(NamedTuple):
@@ -80,7 +81,7 @@ def learn_measure(battles: Battles, lesson: Lesson) -> Learned:
     optimum = None if integral == Integral.MAX else judged(_least_squares(training))
     mean = np.array([[training.scores.mean()]])
     constant = Fitness(*(fitness_of(mean, each.scores).item() for each in (training, held_out)))
-    return Learned(measure, curve, judged(best), optimum, constant)
+    return Learned(measure, curve, judged(best), optimum, constant, _unseen_sets(training))
 
 
 def _scales(battles: Battles) -> tuple[float, float]:
@@ -93,4 +94,8 @@ def _scales(battles: Battles) -> tuple[float, float]:
 
 def _least_squares(sample: _Sample) -> Vector[np.float64]:
     """The best of all measures, negative values allowed, for an integral that is linear in them."""
-    return np.linalg.lstsq(sample.powers(np.eye(GENES)), sample.scores)[0]
+    return np.linalg.lstsq(sample.powers(np.eye(GENES)), sample.scores)[0].astype(np.float64)
+
+
+def _unseen_sets(sample: _Sample) -> int:
+    return int(np.count_nonzero(~sample.powers(np.eye(GENES)).any(axis=0)))

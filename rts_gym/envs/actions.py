@@ -56,11 +56,27 @@ def _gold_percent_after(player: Player, action: int) -> int:
 
 
 @kernel
+def action_towards(gold_percent: int, wanted: int) -> int:
+    """The action that brings the ratio nearer to the wanted one, or WAIT."""
+    if 2 * abs(wanted - gold_percent) <= RATIO_STEP_PERCENT:
+        return Action.WAIT
+    return Action.MORE_GOLD if wanted > gold_percent else Action.MORE_WOOD
+
+
+@kernel
 def _refusal_of_product(game: Game, player: Player, product: int, available: int) -> Refusal:
     """Looking for a site is too slow for a mask, but looking for a mine to expand to is not."""
     refusal = refusal_to_make(player, product, available)
     is_expansion = refusal == Refusal.NONE and product == game.constants.hall
     return Refusal.BAD_PLACE if is_expansion and next_mine(game, player) == NOWHERE else refusal
+
+
+@kernel
+def action_towards(gold_percent: int, wanted: int) -> int:
+    """The action that brings the ratio nearer to the wanted one, or WAIT."""
+    if 2 * abs(wanted - gold_percent) <= RATIO_STEP_PERCENT:
+        return Action.WAIT
+    return Action.MORE_GOLD if wanted > gold_percent else Action.MORE_WOOD
 
 
 @kernel

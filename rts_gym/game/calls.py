@@ -40,7 +40,7 @@ def call_command(
     tile: int,
     subject: int,
 ) -> Refusal:
-    """An enemy is named by its label. A soldier that obeys leaves its squad."""
+    """Enemies are named by label. A soldier that obeys leaves its squad, and a scout its round."""
     game = games[index]
     if not _is_own(game, seat, unit_id):
         return Refusal.NO_SUCH_UNIT
@@ -52,6 +52,8 @@ def call_command(
     refusal = command(game, unit, order, tile or unit.tile, subject)  # type: ignore[arg-type]
     if refusal == Refusal.NONE:
         unit.squad = NO_SQUAD
+        if game.players[seat].habits.scout == unit_id:
+            game.players[seat].habits.scout = NOBODY
     return refusal
 
 

@@ -8,7 +8,6 @@ from rts_gym.game.grid import TILES, centre_of, squared_gap
 from rts_gym.game.lookup import in_reach, is_alive, kind_of, mana_of, owner_of, unit_of
 from rts_gym.game.production import cancel, pay, site_suits
 from rts_gym.game.roster import count_order, is_building_inside, stop
-from rts_gym.game.schedule import wake_in
 from rts_gym.game.state import MAX_UNITS, Game, Order, Player, Unit
 from rts_gym.game.terrain import MINE_SIDE, Terrain
 from rts_gym.game.vision import can_see
@@ -150,7 +149,7 @@ def _begin(game: Game, unit: Unit, order: Order, tile: int, subject: int) -> Non
         count_order(player, unit, 1)
     if order == Order.PRODUCE:
         pay(player, player.kinds[subject], 100)
-        wake_in(game, unit, player.kinds[subject].ticks)
+        unit.ready_at = game.tick + player.kinds[subject].ticks
     elif order == Order.HARVEST:
         unit.mine = _mine_at(game, player, tile)
         unit.resource = Resource.GOLD if unit.mine >= 0 else Resource.WOOD

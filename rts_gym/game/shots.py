@@ -63,6 +63,8 @@ def _raise_alarm(game: Game, shot: Shot, victim: Unit) -> None:
 def _wound(game: Game, shot: Shot, victim: Unit, full: int) -> None:
     victim.hp -= min(roll_damage(game.generator, full), victim.hp)
     victim.hit_at = game.tick
+    if victim.seat != shot.seat and shot.storm and victim.hp == 0:
+        notice(game, game.players[shot.seat], victim)  # or a bombard would shell the ruins for ever
     if victim.seat != shot.seat and not shot.storm:
         _raise_alarm(game, shot, victim)
     if victim.hp == 0:

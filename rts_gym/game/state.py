@@ -82,6 +82,7 @@ class Unit:
     target: I32  # the order's unit; for a building, the worker that builds or repairs it
     foe: I32  # the enemy that it has picked for itself
     loaded_at: I32  # its weapon
+    ready_at: I32  # its product
     swing_ends_at: I32  # its axe; for a site, when its work was last counted
     calm_until: I32  # it chases nobody, having found no way to a foe
     hit_at: I32

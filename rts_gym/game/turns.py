@@ -7,7 +7,7 @@ from rts_gym.game.lookup import kind_of
 from rts_gym.game.movement import Progress, approach
 from rts_gym.game.production import build, construct, finish_product, repair
 from rts_gym.game.roster import come_out, is_building_inside, stop
-from rts_gym.game.schedule import wake_in
+from rts_gym.game.schedule import ASLEEP, wake_in
 from rts_gym.game.spells import cast
 from rts_gym.game.state import Game, Order, Unit
 from rts_gym.rules.tables import Effect, Role
@@ -38,6 +38,17 @@ def _keep_watch(game: Game, unit: Unit) -> None:
 
 
 @kernel
+def _produce(game: Game, building: Unit) -> None:
+    """An armed building keeps watch while it works."""
+    if game.tick >= building.ready_at:
+        finish_product(game, building)
+        return
+    _keep_watch(game, building)
+    if building.wake_at == ASLEEP or building.wake_at > building.ready_at:
+        wake_in(game, building, building.ready_at - game.tick)
+
+
+@kernel
 def take_turn(game: Game, unit: Unit) -> None:
     if unit.inside:
         if is_building_inside(unit):
@@ -54,7 +65,7 @@ def take_turn(game: Game, unit: Unit) -> None:
     elif unit.order == Order.ATTACK:
         attack_target(game, unit)
     elif unit.order == Order.PRODUCE:
-        finish_product(game, unit)
+        _produce(game, unit)
     elif unit.order == Order.BUILD:
         build(game, unit)
     elif unit.order == Order.REPAIR:

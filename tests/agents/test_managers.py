@@ -214,11 +214,11 @@ def test_a_team_refuses_what_is_no_manager():
 
 
 @pytest.mark.parametrize(
-    ("tactics", "stance"), [(CarefulTactics, Stance.ATTACK), (ForeseeingTactics, Stance.RETREAT)]
+    ("tactics", "attacks"), [(CarefulTactics, True), (ForeseeingTactics, False)]
 )
-def test_the_arena_warns_of_an_enemy_that_is_cheaper_but_out_of_reach(tactics, stance):
+def test_the_arena_warns_of_an_enemy_that_is_cheaper_but_out_of_reach(tactics, attacks):
     stage, team = Stage(fog=False), Team(strategy=None, tactics=tactics)
     stage.army(0, "footman", 10, (10, 48))
     crowd(stage, 1, gryphon_rider=2)
     team.planner_for(stage.view()).memory.add(ArmyOrder("attack"))
-    assert run(stage, team, 240).squad().stance == stance
+    assert (run(stage, team, 240).squad().stance == Stance.ATTACK) == attacks

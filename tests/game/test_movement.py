@@ -161,16 +161,13 @@ def test_crowds_pass_head_on(rows, length):
     )
 
 
-FORMATION_JAMS = pytest.mark.xfail(reason="leaders wait for the middle of the squad, and block it")
-
-
 @pytest.mark.parametrize(
     ("rows", "length", "limit", "is_drilled"),
     [
         ({29, 30, 31}, 4, 3000, False),
         ({29, 30, 31}, 4, 3000, True),
         ({30}, 12, 9000, False),
-        pytest.param({30}, 12, 9000, True, marks=FORMATION_JAMS),
+        ({30}, 12, 12_000, True),
     ],
 )
 def test_an_army_of_150_gets_through_a_choke(rows, length, limit, is_drilled):

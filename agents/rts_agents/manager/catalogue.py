@@ -24,7 +24,8 @@ def catalogue(rules: Rules) -> dict[str, Item]:
 def _item(product: Product) -> Item:
     is_unit = isinstance(product, UnitRules)
     is_worker = isinstance(product, UnitRules) and product.worker
-    fights = isinstance(product, Body) and product.weapon is not None and not is_worker
+    is_hall = isinstance(product, BuildingRules) and bool(product.stores)
+    fights = isinstance(product, Body) and product.weapon is not None and not (is_worker or is_hall)
     maker = None
     if isinstance(product, UnitRules | UpgradeRules):
         maker = product.made_at

@@ -7,7 +7,7 @@ import numpy as np
 from rts_agents.advice import Adviser
 from rts_agents.manager.team import Team
 from rts_gym.compiled import Vector
-from rts_gym.envs.actions import FIRST_PRODUCT, RATIO_STEP_PERCENT, Action
+from rts_gym.envs.actions import FIRST_PRODUCT, Action, action_towards
 from rts_gym.game.commands import Refusal
 from rts_gym.game.knowledge import Place
 from rts_gym.game.player_view import PlayerView
@@ -41,8 +41,7 @@ class MacroView(PlayerView):
         return self._wish(Action.SCOUT)
 
     def set_gold_percent(self, percent: int) -> None:
-        if 2 * abs(percent - self.gold_percent) > RATIO_STEP_PERCENT:
-            self._wish(Action.MORE_GOLD if percent > self.gold_percent else Action.MORE_WOOD)
+        self._wish(action_towards(self.gold_percent, percent))
 
     def _order_squad(self, squad: int, stance: Stance, place: Place | None) -> None:
         if squad == ARMY and stance != Stance.FREE:

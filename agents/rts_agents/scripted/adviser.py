@@ -11,16 +11,20 @@ import numpy as np
 
 from rts_agents.advice import Adviser
 from rts_agents.scripted.interpreter import (
+    START_GOLD_PERCENT,
     Instruction,
     Operation,
     PerKind,
     Script,
-    _follow,
-    _is_full,
-    _shortfall,
+    follow,
+    heed_refusals,
+    is_full,
+    shortfall,
+    wants_farm,
 )
 from rts_gym.compiled import Vector, entry, kernel, new_records, record
-from rts_gym.envs.actions import FIRST_PRODUCT, Action
+from rts_gym.envs.actions import FIRST_PRODUCT, Action, action_towards
+from rts_gym.game.skills.making import available_kinds, refusal_to_make
 from rts_gym.game.state import Game, Player
 from rts_gym.rules import Rules
 from rts_gym.rules.tables import MAX_KINDS
@@ -59,15 +63,19 @@ def _count_forces(game: Game, player: Player, advice: Advice) -> bool:
 
 
 @kernel
-def _purchase(game: Game, player: Player, script: Script, mask: Vector[np.bool_]) -> int:
-    farm = game.constants.farm
-    is_hungry = script.request_count > 0 and player.food_used >= player.food_made
-    if is_hungry and player.coming[farm] == 0 and mask[FIRST_PRODUCT + farm]:
-        return FIRST_PRODUCT + farm
+def _economic_action(game: Game, player: Player, script: Script, mask: Vector[np.bool_]) -> int:
+    """The first request that can be paid, or else a step towards the script's ratio."""
+    farm, available, refusals = game.constants.farm, available_kinds(player), 0
+    if wants_farm(game, player, script):
+        if mask[FIRST_PRODUCT + farm]:
+            return FIRST_PRODUCT + farm
+        refusals |= 1 << refusal_to_make(player, farm, available)
     for kind in script.requests[: script.request_count]:
-        if _shortfall(game, player, script, kind) > 0 and mask[FIRST_PRODUCT + kind]:
-            return FIRST_PRODUCT + kind
-    return Action.WAIT
+        if shortfall(game, player, script, kind) > 0:
+            if mask[FIRST_PRODUCT + kind]:
+                return FIRST_PRODUCT + kind
+            refusals |= 1 << refusal_to_make(player, kind, available)
+    return action_towards(player.habits.gold_percent, heed_refusals(script, refusals))
 
 
 @entry
@@ -82,12 +90,12 @@ def _advise(
     game, advice = games[index], states[0]
     player, script = game.players[seat], advice.script
     if game.tick == 0:
-        script.gold_percent = 50
-    if program[script.position].operation == Operation.SEND_WAVE and _is_full(script.wave):
+        script.gold_percent = START_GOLD_PERCENT
+    if program[script.position].operation == Operation.SEND_WAVE and is_full(script.wave):
         for kind in range(MAX_KINDS):
             advice.sent[kind] += script.wave.present[kind]
-    _follow(game, player, script, program)
+    follow(game, player, script, program)
     stance = Action.ATTACK if _count_forces(game, player, advice) else Action.DEFEND
     if mask[stance]:
         return stance
-    return _purchase(game, player, script, mask)
+    return _economic_action(game, player, script, mask)

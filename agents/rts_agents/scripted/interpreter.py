@@ -16,6 +16,7 @@ from rts_gym.game.state import ARMY, MAX_UNITS, NOBODY, Game, Order, Player, Sta
 from rts_gym.rules.tables import MAX_KINDS, TICKS_PER_SECOND, Role, contains
 
 PERIOD = TICKS_PER_SECOND
+START_GOLD_PERCENT = 50
 EXTRA_REACTION_TILES = 2
 SITE_RETRY_TICKS = 10 * TICKS_PER_SECOND
 # Soldiers wait in ARMY until a force lacks them.
@@ -69,7 +70,7 @@ class Script:
 
 @kernel
 def _take_seat(game: Game, player: Player, script: Script) -> None:
-    script.gold_percent = 50
+    script.gold_percent = START_GOLD_PERCENT
     player.habits.guards_workers = script.workers_fight
     for kind in player.kinds:
         kind.reaction += EXTRA_REACTION_TILES if kind.role == Role.SOLDIER else 0
@@ -117,7 +118,7 @@ def _dissolve(game: Game, player: Player, force: Force, squad: int, into: int) -
 
 
 @kernel
-def _is_full(force: Force) -> bool:
+def is_full(force: Force) -> bool:
     for kind in range(MAX_KINDS):
         if force.present[kind] < force.wanted[kind]:
             return False
@@ -131,7 +132,7 @@ def _execute(game: Game, player: Player, script: Script, instruction: Instructio
     if operation == Operation.WAIT:
         return player.owned[kind] >= amount
     if operation == Operation.SEND_WAVE:
-        if not _is_full(script.wave):
+        if not is_full(script.wave):
             return False
         _dissolve(game, player, script.wave, WAVE, SENT)
     elif operation == Operation.DISBAND_HOME:
@@ -152,7 +153,7 @@ def _execute(game: Game, player: Player, script: Script, instruction: Instructio
 
 
 @kernel
-def _follow(game: Game, player: Player, script: Script, program: Sequence[Instruction]) -> None:
+def follow(game: Game, player: Player, script: Script, program: Sequence[Instruction]) -> None:
     while game.tick >= script.paused_until:
         instruction = program[script.position]
         if instruction.operation == Operation.JUMP:
@@ -164,7 +165,7 @@ def _follow(game: Game, player: Player, script: Script, program: Sequence[Instru
 
 
 @kernel
-def _shortfall(game: Game, player: Player, script: Script, kind: int) -> int:
+def shortfall(game: Game, player: Player, script: Script, kind: int) -> int:
     home, wave = script.home, script.wave
     gaps = home.wanted[kind] - home.present[kind] + wave.wanted[kind] - wave.present[kind]
     return max(gaps, script.wanted[kind] - player.owned[kind]) - player.coming[kind]
@@ -181,21 +182,31 @@ def _try_to_make(game: Game, player: Player, script: Script, kind: int, availabl
 
 
 @kernel
-def _spend(game: Game, player: Player, script: Script) -> None:
-    """Try each request in turn. One that cannot be paid is skipped, so cheaper ones overtake it."""
-    farm, available = game.constants.farm, available_kinds(player)
-    refusals = 0  # a bit for each reason
+def wants_farm(game: Game, player: Player, script: Script) -> bool:
     is_hungry = script.request_count > 0 and player.food_used >= player.food_made
-    if (is_hungry or script.lacked_food) and player.coming[farm] == 0:
-        refusals |= 1 << _try_to_make(game, player, script, farm, available)
-    for kind in script.requests[: script.request_count]:
-        if _shortfall(game, player, script, kind) > 0:
-            refusals |= 1 << _try_to_make(game, player, script, kind, available)
+    return (is_hungry or script.lacked_food) and player.coming[game.constants.farm] == 0
+
+
+@kernel
+def heed_refusals(script: Script, refusals: int) -> int:
+    """Returns the share of miners: a resource that blocks a request has its weight doubled."""
     script.lacked_food = contains(refusals, Refusal.NEEDS_FOOD)
-    # A resource that blocks a request has its weight doubled.
     gold = script.gold_percent * (2 if contains(refusals, Refusal.NEEDS_GOLD) else 1)
     wood = (100 - script.gold_percent) * (2 if contains(refusals, Refusal.NEEDS_WOOD) else 1)
-    player.habits.gold_percent = (100 * gold + (gold + wood) // 2) // (gold + wood)
+    return (100 * gold + (gold + wood) // 2) // (gold + wood)
+
+
+@kernel
+def _spend(game: Game, player: Player, script: Script) -> None:
+    """Try each request in turn. One that cannot be paid is skipped, so cheaper ones overtake it."""
+    available = available_kinds(player)
+    refusals = 0  # a bit for each reason
+    if wants_farm(game, player, script):
+        refusals |= 1 << _try_to_make(game, player, script, game.constants.farm, available)
+    for kind in script.requests[: script.request_count]:
+        if shortfall(game, player, script, kind) > 0:
+            refusals |= 1 << _try_to_make(game, player, script, kind, available)
+    player.habits.gold_percent = heed_refusals(script, refusals)
 
 
 @entry
@@ -211,7 +222,7 @@ def run_scripts(
             player = game.players[seats[index]]
             if game.tick == 0:
                 _take_seat(game, player, script)
-            _follow(game, player, script, program)
+            follow(game, player, script, program)
             _enlist(player, script.home, HOME)  # home fills first
             _enlist(player, script.wave, WAVE)
             _spend(game, player, script)

@@ -12,8 +12,8 @@ LATELY_TICKS = 10 * TICKS_PER_SECOND
 
 @kernel
 def _strength(kind: Kind, hp: int) -> float:
-    """A wounded unit hits as hard as ever, hence the root."""
-    is_fighter = kind.weapon.targets != 0 and kind.role != Role.WORKER
+    """A wounded unit hits as hard as ever, hence the root. A hall's price is not for its arrows."""
+    is_fighter = kind.weapon.targets != 0 and kind.role != Role.WORKER and kind.stores == 0
     return kind.worth * np.sqrt(hp / kind.hp) if is_fighter else 0.0
 
 

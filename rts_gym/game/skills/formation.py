@@ -4,7 +4,7 @@ from rts_gym.compiled import kernel
 from rts_gym.game.fields import UNREACHED, downhill
 from rts_gym.game.grid import STRAIGHT, x_of, y_of
 from rts_gym.game.lookup import clamped_tile
-from rts_gym.game.skills.sites import _NEAREST_FIRST
+from rts_gym.game.skills.sites import NEAREST_FIRST
 from rts_gym.game.state import Game, Player, Unit
 from rts_gym.rules.tables import Domain, Role
 
@@ -30,9 +30,9 @@ def rear_rank(player: Player, post: int) -> int:
 @kernel
 def next_place(game: Game, player: Player, post: int, taken: int) -> tuple[int, int]:
     """A tile of its own for one more member, nearest the post first; and the new `taken`."""
-    for place in range(taken, len(_NEAREST_FIRST)):
-        x = x_of(post) + _NEAREST_FIRST[place, 0] * player.facing
-        tile = clamped_tile(game, x, y_of(post) + _NEAREST_FIRST[place, 1] * player.facing)
+    for place in range(taken, len(NEAREST_FIRST)):
+        x = x_of(post) + NEAREST_FIRST[place, 0] * player.facing
+        tile = clamped_tile(game, x, y_of(post) + NEAREST_FIRST[place, 1] * player.facing)
         if player.chart[tile] & Domain.LAND and player.from_home[tile] != UNREACHED:
             return tile, place + 1
     return post, taken

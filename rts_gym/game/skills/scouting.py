@@ -8,6 +8,7 @@ from rts_gym.game.grid import NOWHERE, STEP_X, STEP_Y, gap, near, tile_at, x_of,
 from rts_gym.game.lookup import as_seen_by, clamped_tile, enemy_of, is_alive, unit_of
 from rts_gym.game.skills.making import nearest_worker
 from rts_gym.game.state import ARMY, NO_SQUAD, NOBODY, Game, Order, Player, Unit
+from rts_gym.game.terrain import Terrain
 from rts_gym.rules.tables import TICKS_PER_SECOND, Role
 
 ROUND_TILES = 6
@@ -67,7 +68,8 @@ def unswept_tile(game: Game, player: Player, seeker: Unit) -> int:
     for _ in range(area):
         player.habits.sweep_cursor = number = (player.habits.sweep_cursor + SWEEP_STRIDE) % area
         tile = as_seen_by(game, player, tile_at(number % game.width, number // game.width))
-        if player.from_home[tile] != UNREACHED and not has_bit(player.swept, tile):
+        is_open = player.from_home[tile] != UNREACHED or player.chart[tile] == Terrain.GRASS
+        if is_open and not has_bit(player.swept, tile):
             cost = gap(tile, 1, seeker.tile, 1) + gap(tile, 1, base, 1)
             if cost < lowest:
                 best, lowest = tile, cost

@@ -16,7 +16,7 @@ MINE_CLEARANCE = 5  # keeps the way between a mine and its hall open
 SERVED_TILES = 10  # a mine with a depot this near needs no other
 
 _OFFSETS = np.indices((2 * SEARCH_TILES + 1,) * 2).reshape(2, -1) - SEARCH_TILES
-_NEAREST_FIRST = np.ascontiguousarray(
+NEAREST_FIRST = np.ascontiguousarray(
     _OFFSETS.T[np.argsort((_OFFSETS**2).sum(axis=0), kind="stable")], np.int8
 )
 
@@ -58,9 +58,9 @@ def site_near(game: Game, player: Player, kind: Kind, centre: int) -> int:
     """The top left tile of the good site nearest to `centre`, or NOWHERE."""
     to_corner = x_of(centre_of(tile_at(0, 0), kind.side, player.facing))
     left, top = x_of(centre) - to_corner, y_of(centre) - to_corner
-    for place in range(len(_NEAREST_FIRST)):
-        x = left + _NEAREST_FIRST[place, 0] * player.facing
-        y = top + _NEAREST_FIRST[place, 1] * player.facing
+    for place in range(len(NEAREST_FIRST)):
+        x = left + NEAREST_FIRST[place, 0] * player.facing
+        y = top + NEAREST_FIRST[place, 1] * player.facing
         is_on_map = 0 <= x <= game.width - kind.side and 0 <= y <= game.height - kind.side
         if is_on_map and _is_good_site(game, player, kind, tile_at(x, y)):
             return tile_at(x, y)

@@ -3,6 +3,7 @@
 from rts_gym.compiled import kernel
 from rts_gym.game.board import has_bit
 from rts_gym.game.commands import command
+from rts_gym.game.fields import UNREACHED
 from rts_gym.game.grid import NOWHERE, centre_of, near, squared_gap, tile_at, x_of, y_of
 from rts_gym.game.lookup import as_seen_by, enemy_of, is_alive, unit_of
 from rts_gym.game.skills.formation import (
@@ -14,13 +15,14 @@ from rts_gym.game.skills.formation import (
 )
 from rts_gym.game.skills.scouting import unswept_tile
 from rts_gym.game.state import NO_SQUAD, NOBODY, SQUADS, Game, Order, Player, Squad, Stance, Unit
-from rts_gym.game.vision import is_current
+from rts_gym.game.vision import can_see, is_current
 from rts_gym.rules.tables import Domain, Role
 
 ALARM_TICKS = 150
 RETRY_TICKS = 300  # how often a unit that stopped short of its goal tries again
 SAME_GOAL_TILES = 3
 POST_TILES = 8
+BREAK_RANKS_TICKS = 120
 HELP_TILES = 12  # members this near a fight join it
 ALL_DOMAINS = int(Domain.LAND | Domain.SEA | Domain.AIR)
 
@@ -47,10 +49,10 @@ def _survey(game: Game, player: Player) -> None:
             squad.members += 1
             squad.sum_x += x_of(tile)
             squad.sum_y += y_of(tile)
-            if is_alive(game, unit.foe):
-                foe = unit_of(game, unit.foe)
-                if squad.fight == NOWHERE or foe.role == Role.SOLDIER:
-                    squad.fight = centre_of(foe.tile, foe.side, player.facing)
+            foe = unit_of(game, unit.foe)
+            is_fighting = is_alive(game, unit.foe) and can_see(game, player, foe)
+            if is_fighting and (squad.fight == NOWHERE or foe.role == Role.SOLDIER):
+                squad.fight = centre_of(foe.tile, foe.side, player.facing)
     for squad in player.squads:
         squad.centre = player.rally
         if squad.members > 0:
@@ -128,7 +130,7 @@ def _advance(game: Game, player: Player, unit: Unit, goal: int, median: int) -> 
     elif goal == NOWHERE:
         if squad.stance == Stance.ATTACK:
             _sweep(game, player, unit)
-    elif not (squad.drilled and is_too_far_ahead(player, unit, median, goal)):
+    elif not is_too_far_ahead(player, unit, median, goal):
         _send(game, unit, Order.ATTACK_MOVE, goal)
     elif unit.order != Order.STOP:
         command(game, unit, Order.STOP, unit.tile, NOBODY)
@@ -142,7 +144,9 @@ def _steer(game: Game, player: Player, number: int) -> None:
     if squad.stance == Stance.ATTACK:
         goal = squad.goal = _attack_goal(game, player, squad)
     rear = rear_rank(player, squad.post) if squad.drilled and squad.post != NOWHERE else squad.post
-    median = median_progress(game, player, number) if squad.drilled else 0
+    # Now and then nobody waits, or the leaders could block a narrow pass for good.
+    keeps_ranks = squad.drilled and game.tick % BREAK_RANKS_TICKS != 0
+    median = median_progress(game, player, number) if keeps_ranks else UNREACHED
     is_at_post = goal == squad.post and goal != NOWHERE and squad.stance != Stance.ATTACK
     front_places = rear_places = 0
     for unit in player.units[: player.slots]:

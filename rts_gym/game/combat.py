@@ -53,7 +53,7 @@ def _score(game: Game, unit: Unit, enemy: Unit, distance: int, preference: Prefe
     if preference == Preference.NEAREST_BRAWLER:
         is_brawler = enemy.role == Role.SOLDIER and other.weapon.range < weapon.range
         return distance if is_threat and is_brawler else UNSUITABLE
-    if weapon.targets & enemy.domain == 0:
+    if weapon.targets & enemy.domain == 0 or (weapon.spares_workers and enemy.role == Role.WORKER):
         return UNSUITABLE
     if preference == Preference.USUAL:
         return _usual_score(game, unit, enemy, distance)

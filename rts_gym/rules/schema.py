@@ -56,6 +56,7 @@ class WeaponRules(Exact):
     flight: int = Field(default=0, ge=0, le=30)
     homing: bool = True
     splash_percent: Percent = 0
+    spares_workers: bool = False
     targets: list[DomainName] = ["land"]
 
 

@@ -46,6 +46,7 @@ class Weapon:
     flight: I8  # a shot's ticks per tile
     homing: bool  # else it hits whatever stands where it was aimed
     splash_percent: I8
+    spares_workers: bool  # unless told to attack one
     basic: I16
     piercing: I16
     windup: I16

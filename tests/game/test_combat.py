@@ -259,6 +259,19 @@ def test_a_mage_holds_its_storm_while_friends_are_near():
     assert hall.hp < 1200
 
 
+@pytest.mark.parametrize("is_training", [False, True])
+def test_a_hall_shoots_soldiers_and_spares_workers(is_training):
+    stage = Stage()
+    hall = stage.place(0, "hall", (0, 0))
+    visitors = stage.place(1, "peasant", (6, 0)), stage.place(1, "footman", (8, 0))
+    visitors[1].command(Order.STAND_GROUND)
+    if is_training:
+        assert not stage.view().command(hall.id, Order.PRODUCE, None, "peasant")
+    stage.run(200)
+    assert visitors[0].hp == 30
+    assert visitors[1].hp < 40
+
+
 def test_the_bombard_shells_any_explored_spot():
     stage = Stage()
     bombard, hall = stage.place(0, "bombard", (0, 55)), stage.units(1, "hall")[0]

@@ -174,6 +174,8 @@ def test_workers_repair_what_the_enemy_has_left_alone(is_watched, is_repaired):
     stage = Stage(MINE, habits=True, fog=False)
     stage.drawn[0].record.hp = 1100
     if is_watched:
-        stage.place(1, "footman", (0, 8)).command(Order.STAND_GROUND)
+        watcher = stage.place(1, "footman", (0, 8))
+        watcher.command(Order.STAND_GROUND)
+        watcher.record.hp = 1000  # to outlast the hall's arrows
     stage.run(1500)
     assert (stage.drawn[0].hp == 1200) == is_repaired

@@ -149,6 +149,7 @@ def test_workers_run_from_what_they_cannot_beat(name, count):
 
 def test_too_few_workers_do_not_fight():
     stage = Stage("h...ppp.F", habits=True)
+    stage.drawn[0].record.loaded_at = 10_000  # so that any wound is a worker's doing
     stage.run(150)
     assert stage.drawn[-1].hp == 60
 

@@ -54,12 +54,15 @@ def parsed(fields, table):
 
 
 def wargus_figures():
-    """There a tower is upgraded from a watch tower, and here it costs the sum of the two."""
+    """Here a tower costs as much as it and a watch tower there, and halls are armed."""
     figures = parsed(BODY_FIELDS, BODIES) | parsed(UPGRADE_FIELDS, UPGRADES)
     watch_tower = figures.pop("watch_tower")
     for tower in "guard_tower", "cannon_tower":
         for cost in "gold", "wood", "ticks":
             figures[tower][cost] += watch_tower[cost]
+    arrows = {field: value for field, value in figures["guard_tower"].items() if "weapon" in field}
+    for hall in "hall", "keep", "castle":
+        figures[hall] |= arrows | {"sight": arrows["weapon.range"]}
     return figures
 
 

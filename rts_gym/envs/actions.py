@@ -72,14 +72,6 @@ def _refusal_of_product(game: Game, player: Player, product: int, available: int
 
 
 @kernel
-def action_towards(gold_percent: int, wanted: int) -> int:
-    """The action that brings the ratio nearer to the wanted one, or WAIT."""
-    if 2 * abs(wanted - gold_percent) <= RATIO_STEP_PERCENT:
-        return Action.WAIT
-    return Action.MORE_GOLD if wanted > gold_percent else Action.MORE_WOOD
-
-
-@kernel
 def _refusal(game: Game, player: Player, action: int, available: int) -> Refusal:
     if action >= FIRST_PRODUCT:
         return _refusal_of_product(game, player, action - FIRST_PRODUCT, available)

@@ -28,6 +28,13 @@ _AGENTS = {
         f"{_SCRIPTS}:knights_rush_2004", "Ten footmen, then growing waves of knights at tier three."
     ),
     "land-attack": Entry(f"{_SCRIPTS}:land_attack", "Small mixed waves while it climbs the tiers."),
+    "aggressive-infantry": Entry(f"{_SCRIPTS}:aggressive_infantry", "Footmen, early and often."),
+    "aggressive-cavalry": Entry(f"{_SCRIPTS}:aggressive_cavalry", "Knights, early and often."),
+    "aggressive-air": Entry(f"{_SCRIPTS}:aggressive_air", "Gryphon riders, early and often."),
+    "aggressive-sea": Entry(f"{_SCRIPTS}:aggressive_sea", "Ships, early and often."),
+    "defensive-bunker": Entry(f"{_SCRIPTS}:defensive_bunker", "A wall of towers, then an army."),
+    "defensive-tech": Entry(f"{_SCRIPTS}:defensive_tech", "Tier three, then its best units."),
+    "defensive-superweapon": Entry(f"{_SCRIPTS}:defensive_superweapon", "Bombards."),
     "manager-2008": Entry(f"{_MANAGERS}:manager_2008", "McCoy and Mateas's agent; sees all."),
     "manager": Entry(f"{_MANAGERS}:manager", "The expert: five better managers, under fog."),
     "manager-macro": Entry(f"{_MANAGERS}:manager_macro", "The expert with a learner's actions."),

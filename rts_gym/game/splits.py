@@ -14,3 +14,7 @@ def game_seed(split: Split, number: int) -> int:
     if not 0 <= number < GAMES_PER_SPLIT:
         raise ValueError(f"a game's number must be from 0 to 2**60 - 1, not {number}")
     return len(SPLITS) * number + SPLITS.index(split)
+
+
+def split_of(seed: int) -> Split:
+    return SPLITS[seed % len(SPLITS)]

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from rts_agents.advice import Adviser
+from rts_agents.scripted.build_order import Program
 from rts_agents.scripted.interpreter import (
     START_GOLD_PERCENT,
     Instruction,
@@ -38,14 +39,17 @@ class Advice:
 
 
 class ScriptAdviser(Adviser):
-    def __init__(self, program: Any) -> None:
+    def __init__(self, program: Program) -> None:
         self.program = program
+        self.instructions: Any = None  # drawn when the game is known
         self.state = new_records(Advice, 1)
 
     def advise(
         self, games: Any, index: int, seat: int, rules: Rules, seed: int, mask: Vector[np.bool_]
     ) -> int:
-        return _advise(games, index, seat, self.state, self.program, mask)
+        if self.instructions is None:
+            self.instructions = self.program.draw(seed)
+        return _advise(games, index, seat, self.state, self.instructions, mask)
 
 
 @kernel

@@ -1,12 +1,13 @@
 """A build order as an agent."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from rts_agents.scripted.build_order import BuildOrder, assemble
-from rts_agents.scripted.interpreter import PERIOD, Script, run_scripts
+from rts_agents.scripted.build_order import BuildOrder, Program
+from rts_agents.scripted.interpreter import PERIOD, Instruction, Script, run_scripts
 from rts_gym.compiled import new_records
 from rts_gym.files import FilePath, read_toml, validated
 from rts_gym.game.agents import Agent, Controller
@@ -24,29 +25,40 @@ class ScriptedAgent(Agent):
         self.source = source
         self.name = Path(source).stem
 
-    def controller(self, games: Any, rules: Rules) -> Controller:
+    def program(self, rules: Rules) -> Program:
         try:
-            program = assemble(self.order, rules)
+            return Program(self.order, rules)
         except ValueError as error:
             raise ValueError(f"{self.source}: {error}") from None
-        return _ScriptController(games, rules, program, self.order.workers_fight)
+
+    def controller(self, games: Any, rules: Rules) -> Controller:
+        return ScriptController(games, rules, [self])
 
 
 def load_build_order(path: FilePath) -> ScriptedAgent:
     return ScriptedAgent(validated(BuildOrder, read_toml(path), path), path)
 
 
-class _ScriptController(Controller):
-    def __init__(self, games: Any, rules: Rules, program: Any, workers_fight: bool) -> None:
+class ScriptController(Controller):
+    """Plays the first build order, and the second from a script's `change_at`, if it has one."""
+
+    def __init__(self, games: Any, rules: Rules, agents: Sequence[ScriptedAgent]) -> None:
         super().__init__(games, rules)
-        self.program = program
-        self.workers_fight = workers_fight
+        self.programs = [agent.program(rules) for agent in agents]
+        self.workers_fight = agents[0].order.workers_fight
         self.scripts = new_records(Script, len(games))
+        self.length = sum(map(len, self.programs))
+        self.instructions = new_records(Instruction, len(games) * self.length)  # game after game
 
     def start(self, index: int, seat: int, seed: int) -> None:
         super().start(index, seat, seed)
         self.scripts[index : index + 1].view(np.uint8)[:] = 0
-        self.scripts[index].workers_fight = self.workers_fight
+        script, begin = self.scripts[index], index * self.length
+        script.workers_fight = self.workers_fight
+        script.program, script.next_program = begin, begin + len(self.programs[0])
+        for program in self.programs:
+            self.instructions[begin : begin + len(program)] = program.draw(seed)
+            begin += len(program)
 
     def decide(self) -> None:
-        run_scripts(self.games, self.seats, self.scripts, self.program)
+        run_scripts(self.games, self.seats, self.scripts, self.instructions)

@@ -1,19 +1,25 @@
 """What a build order file may say, and its translation into the interpreter's instructions."""
 
 from collections.abc import Iterator
-from typing import Annotated, Any, Literal, Self
+from functools import partial
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, PlainValidator, model_validator
 
-from rts_agents.scripted.interpreter import Instruction, Operation
+from rts_agents.scripted.interpreter import Condition, Instruction, Operation
+from rts_agents.scripted.ranges import Lottery, Range, checked_range
 from rts_gym.compiled import new_records
 from rts_gym.game.state import MAX_UNITS
 from rts_gym.rules import Rules
 from rts_gym.rules.schema import FIRST_KINDS, Exact
 
 MAX_STEPS = 1000
+MAX_TICKS = 1_000_000
+_SALT = 0x0B1D
 
-Counts = dict[str, Annotated[int, Field(ge=0, le=MAX_UNITS)]]
+Counts = dict[str, Annotated[Range, PlainValidator(partial(checked_range, highest=MAX_UNITS))]]
+Ticks = Annotated[Range, PlainValidator(partial(checked_range, highest=MAX_TICKS))]
+Percent = Annotated[Range, PlainValidator(partial(checked_range, highest=100))]
 
 
 class Step(Exact):
@@ -22,13 +28,16 @@ class Step(Exact):
     wait: Counts | None = None
     home: Counts | None = None
     wave: Counts | None = None
-    pause: int | None = Field(default=None, ge=0, le=1_000_000)
-    gold_percent: int | None = Field(default=None, ge=0, le=100)
+    pause: Ticks | None = None
+    not_before: Ticks | None = None
+    gold_percent: Percent | None = None
+    when: Literal["always", "shore", "no_shore", "enemy_has_no_hall"] = "always"
 
     @model_validator(mode="after")
     def _does_one_thing(self) -> Self:
-        if len(self.model_fields_set) != 1:
-            raise ValueError(f"a step has exactly one of {', '.join(type(self).model_fields)}")
+        if len(self.model_fields_set - {"when"}) != 1:
+            deeds = ", ".join(key for key in type(self).model_fields if key != "when")
+            raise ValueError(f"a step has exactly one of {deeds}")
         return self
 
 
@@ -39,33 +48,52 @@ class BuildOrder(Exact):
     loop: list[Step] = Field(default=[], max_length=MAX_STEPS)
 
 
-def assemble(order: BuildOrder, rules: Rules) -> Any:
-    """The instructions of a build order. Raises ValueError if it cannot work by these rules."""
-    obtained = set(FIRST_KINDS)
-    opening = list(_translate(order.steps, "steps", rules, obtained))
-    loop = _translate(order.loop, "loop", rules, obtained)
-    rows = [*opening, *loop, (Operation.JUMP, 0, len(opening))]
-    program = new_records(Instruction, len(rows))
-    program[:] = rows
-    return program
+class _Row(NamedTuple):
+    operation: Operation
+    kind: int = 0
+    amount: Range = Range(0, 0)
 
 
-def _translate(
-    steps: list[Step], section: str, rules: Rules, obtained: set[str]
-) -> Iterator[tuple[int, int, int]]:
+class Program:
+    """A build order's instructions. Raises ValueError if it cannot work by these rules."""
+
+    def __init__(self, order: BuildOrder, rules: Rules) -> None:
+        obtained = set(FIRST_KINDS)
+        opening = list(_translate(order.steps, "steps", rules, obtained))
+        loop = _translate(order.loop, "loop", rules, obtained)
+        rows = [*opening, *loop, _Row(Operation.JUMP, 0, Range(len(opening), len(opening)))]
+        self._rows = [(row.operation, row.kind, 0) for row in rows]
+        self._amounts = Lottery([row.amount for row in rows], _SALT)
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def draw(self, seed: int) -> Any:
+        """The instructions for one game."""
+        instructions = new_records(Instruction, len(self))
+        instructions[:] = self._rows
+        instructions["amount"] = self._amounts.draw(seed)
+        return instructions
+
+
+def _translate(steps: list[Step], section: str, rules: Rules, obtained: set[str]) -> Iterator[_Row]:
     """`obtained` gathers the names that the player starts with or has asked for."""
     for number, step in enumerate(steps):
         try:
-            yield from _instructions(step, rules)
+            rows = list(_rows_of(step, rules))
             obtained |= _named(step.want, step.add, step.home, step.wave)
             for name in sorted(_named(step.wait, step.wave)):
                 _check_obtainable(name, rules, obtained)
         except ValueError as error:
             raise ValueError(f"{section}.{number}: {error}") from None
+        if step.when != "always":
+            condition = Condition[step.when.upper()]
+            yield _Row(Operation.SKIP_UNLESS, condition, Range(len(rows), len(rows)))
+        yield from rows
 
 
 def _named(*tables: Counts | None) -> set[str]:
-    return {name for counts in tables for name, count in (counts or {}).items() if count > 0}
+    return {name for counts in tables for name, count in (counts or {}).items() if count.high > 0}
 
 
 def _check_obtainable(name: str, rules: Rules, obtained: set[str]) -> None:
@@ -80,21 +108,21 @@ def _check_obtainable(name: str, rules: Rules, obtained: set[str]) -> None:
         raise ValueError(f"it waits for {name}, which needs a `want` of {' and '.join(missing)}")
 
 
-def _instructions(step: Step, rules: Rules) -> Iterator[tuple[int, int, int]]:
-    (key,) = step.model_fields_set
+def _rows_of(step: Step, rules: Rules) -> Iterator[_Row]:
+    (key,) = step.model_fields_set - {"when"}
     operation, value = Operation[key.upper()], getattr(step, key)
-    if isinstance(value, int):
-        yield operation, 0, value
+    if isinstance(value, Range):
+        yield _Row(operation, 0, value)
         return
     if operation == Operation.HOME:
-        yield Operation.DISBAND_HOME, 0, 0
+        yield _Row(Operation.DISBAND_HOME)
     for name, count in value.items():
         kind = rules.kind(name)
         is_soldier = name in rules.spec.units and not rules.spec.units[name].worker
         if operation in (Operation.HOME, Operation.WAVE) and not is_soldier:
             raise ValueError(f"{name} is not a soldier, so it cannot be in a force")
-        if name in rules.spec.upgrades and count > 1:
+        if name in rules.spec.upgrades and count.high > 1:
             raise ValueError(f"{name} can be researched only once")
-        yield operation, kind, count
+        yield _Row(operation, kind, count)
     if operation == Operation.WAVE:
-        yield Operation.SEND_WAVE, 0, 0
+        yield _Row(Operation.SEND_WAVE)

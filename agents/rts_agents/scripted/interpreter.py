@@ -10,6 +10,7 @@ from rts_gym.compiled import I8, I16, I32, Vector, entry, kernel, record
 from rts_gym.game.agents import is_due
 from rts_gym.game.commands import Refusal, command
 from rts_gym.game.grid import NOWHERE
+from rts_gym.game.lookup import enemy_of
 from rts_gym.game.skills.making import available_kinds, make, refusal_to_make
 from rts_gym.game.skills.squads import order_squad
 from rts_gym.game.state import ARMY, MAX_UNITS, NOBODY, Game, Order, Player, Stance
@@ -36,6 +37,14 @@ class Operation(IntEnum):
     GOLD_PERCENT = 7
     ADD = 8
     JUMP = 9
+    NOT_BEFORE = 10
+    SKIP_UNLESS = 11  # its kind is a Condition, and its amount a number of instructions
+
+
+class Condition(IntEnum):
+    SHORE = 0
+    NO_SHORE = 1
+    ENEMY_HAS_NO_HALL = 2
 
 
 @record
@@ -58,7 +67,10 @@ class Script:
     workers_fight: bool
     lacked_food: bool  # a second ago, as it may for a big eater with food to spare
     gold_percent: I16  # before a shortage shifts it
-    position: I32
+    program: I32  # where its instructions begin, among those of the whole batch
+    next_program: I32
+    change_at: I32  # the tick at which the next program takes over; 0 for never
+    position: I32  # in the program
     paused_until: I32
     request_count: I16
     requests: PerKind  # kinds, in the order in which they were first asked for
@@ -126,17 +138,40 @@ def is_full(force: Force) -> bool:
 
 
 @kernel
+def _change_program(game: Game, player: Player, script: Script) -> None:
+    """Forget every wish. Waves that have been sent fight on."""
+    _dissolve(game, player, script.home, HOME, ARMY)
+    _dissolve(game, player, script.wave, WAVE, ARMY)
+    order_squad(game, player, ARMY, Stance.DEFEND, NOWHERE)
+    for kind in range(MAX_KINDS):
+        script.wanted[kind] = 0
+    script.program, script.gold_percent = script.next_program, START_GOLD_PERCENT
+    script.position = script.paused_until = script.request_count = 0
+
+
+@kernel
+def _holds(game: Game, player: Player, condition: int) -> bool:
+    if condition == Condition.ENEMY_HAS_NO_HALL:
+        return enemy_of(game, player).owned[game.constants.hall] == 0
+    return player.has_shore == (condition == Condition.SHORE)
+
+
+@kernel
 def _execute(game: Game, player: Player, script: Script, instruction: Instruction) -> bool:
     """Returns whether the instruction is done with."""
     operation, kind, amount = instruction.operation, instruction.kind, instruction.amount
     if operation == Operation.WAIT:
         return player.owned[kind] >= amount
+    if operation == Operation.NOT_BEFORE:
+        return game.tick >= amount
     if operation == Operation.SEND_WAVE:
         if not is_full(script.wave):
             return False
         _dissolve(game, player, script.wave, WAVE, SENT)
     elif operation == Operation.DISBAND_HOME:
         _dissolve(game, player, script.home, HOME, ARMY)
+    elif operation == Operation.SKIP_UNLESS:
+        script.position += 0 if _holds(game, player, kind) else amount
     elif operation == Operation.PAUSE:
         script.paused_until = game.tick + amount
     elif operation == Operation.GOLD_PERCENT:
@@ -214,7 +249,7 @@ def run_scripts(
     games: Sequence[Game],
     seats: Vector[np.int64],
     scripts: Sequence[Script],
-    program: Sequence[Instruction],
+    instructions: Sequence[Instruction],
 ) -> None:
     for index in range(len(games)):
         game, script = games[index], scripts[index]
@@ -222,7 +257,9 @@ def run_scripts(
             player = game.players[seats[index]]
             if game.tick == 0:
                 _take_seat(game, player, script)
-            follow(game, player, script, program)
+            elif game.tick == script.change_at:
+                _change_program(game, player, script)
+            follow(game, player, script, instructions[script.program :])
             _enlist(player, script.home, HOME)  # home fills first
             _enlist(player, script.wave, WAVE)
             _spend(game, player, script)

@@ -12,7 +12,6 @@ from rts_agents.manager.macro import TeamAdviser
 from rts_agents.manager.team import Team
 from rts_agents.scripted import ScriptedAgent
 from rts_agents.scripted.adviser import ScriptAdviser
-from rts_agents.scripted.build_order import assemble
 from rts_agents.wrappers.tables import Table, tables_under
 from rts_gym.envs.actions import Action
 from rts_gym.game.python_agent import PythonAgent
@@ -93,7 +92,7 @@ def _coaches(env: Any, expert: Any) -> list[_Coach]:
     elif isinstance(agent, PythonAgent) and isinstance(agent.actor, Team):
         adviser = TeamAdviser(agent.actor)
     elif isinstance(agent, ScriptedAgent):
-        adviser = ScriptAdviser(assemble(agent.order, env.unwrapped.rules))
+        adviser = ScriptAdviser(agent.program(env.unwrapped.rules))
     else:
         raise ValueError(f"{agent.name} gives no advice: name a manager or a build order")
     return [_Coach(table, adviser) for table in tables]

@@ -56,7 +56,9 @@ def test_following_a_scripts_advice_wins(script):
     assert (info["outcome"], info["illegal_actions"]) == ("win", 0)
 
 
-@pytest.mark.parametrize("expert", ["manager", "manager-2008", "knights-rush-2004"])
+@pytest.mark.parametrize(
+    "expert", ["manager", "manager-2008", "defensive-tech", "knights-rush-2004"]
+)
 def test_ignored_advice_is_legal_and_changes_nothing(expert):
     plain, advised = gym.make(ID), ExpertAdvice(gym.make(ID), expert)
     generator, advice = np.random.default_rng(0), set()
@@ -66,6 +68,8 @@ def test_ignored_advice_is_legal_and_changes_nothing(expert):
         assert info["action_mask"][info["expert_action"]]
         advice.add(info["expert_action"])
         action = random_legal(generator, info["action_mask"]) * (generator.random() < 0.2)
+        if info["tick"] < 6000:  # far enough for there to be more to advise than a first peasant
+            action = info["expert_action"]
         observation, *_, info = advised.step(action)
         assert observation.tolist() == plain.step(action)[0].tolist()
     assert len(advice) > 2

@@ -1,5 +1,6 @@
 """What a build order file may say, and its translation into the interpreter's instructions."""
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from typing import Annotated, Any, Literal, NamedTuple, Self
@@ -44,6 +45,7 @@ class Step(Exact):
 class BuildOrder(Exact):
     format_version: Literal[1]
     workers_fight: bool = False
+    guards_return: bool = False
     steps: list[Step] = Field(max_length=MAX_STEPS)
     loop: list[Step] = Field(default=[], max_length=MAX_STEPS)
 
@@ -58,8 +60,9 @@ class Program:
     """A build order's instructions. Raises ValueError if it cannot work by these rules."""
 
     def __init__(self, order: BuildOrder, rules: Rules) -> None:
-        obtained = set(FIRST_KINDS)
-        opening = list(_translate(order.steps, "steps", rules, obtained))
+        obtained = Counter(FIRST_KINDS)
+        opening = [_Row(Operation.GUARDS_RETURN)] if order.guards_return else []
+        opening += _translate(order.steps, "steps", rules, obtained)
         loop = _translate(order.loop, "loop", rules, obtained)
         rows = [*opening, *loop, _Row(Operation.JUMP, 0, Range(len(opening), len(opening)))]
         self._rows = [(row.operation, row.kind, 0) for row in rows]
@@ -76,14 +79,17 @@ class Program:
         return instructions
 
 
-def _translate(steps: list[Step], section: str, rules: Rules, obtained: set[str]) -> Iterator[_Row]:
-    """`obtained` gathers the names that the player starts with or has asked for."""
+def _translate(
+    steps: list[Step], section: str, rules: Rules, obtained: Counter[str]
+) -> Iterator[_Row]:
+    """`obtained` gathers what the player starts with or has asked for, by the lowest draws."""
     for number, step in enumerate(steps):
         try:
             rows = list(_rows_of(step, rules))
-            obtained |= _named(step.want, step.add, step.home, step.wave)
+            _gather(step, obtained)
             for name in sorted(_named(step.wait, step.wave)):
                 _check_obtainable(name, rules, obtained)
+            _check_enough(step.wait or {}, obtained)
         except ValueError as error:
             raise ValueError(f"{section}.{number}: {error}") from None
         if step.when != "always":
@@ -92,11 +98,27 @@ def _translate(steps: list[Step], section: str, rules: Rules, obtained: set[str]
         yield from rows
 
 
+def _gather(step: Step, obtained: Counter[str]) -> None:
+    asked = step.want or step.add or step.home or step.wave or {}
+    for name in _named(asked):
+        least = asked[name].low
+        obtained[name] = max(obtained[name], least) if step.want else obtained[name] + least
+
+
+def _check_enough(awaited: Counts, obtained: Counter[str]) -> None:
+    """With ranges, this slip would show in some games only. Farms are built unasked."""
+    for name, count in awaited.items():
+        if name != "farm" and count.high > obtained[name]:
+            raise ValueError(
+                f"it may wait for {count.high} of {name}, with {obtained[name]} wanted"
+            )
+
+
 def _named(*tables: Counts | None) -> set[str]:
     return {name for counts in tables for name, count in (counts or {}).items() if count.high > 0}
 
 
-def _check_obtainable(name: str, rules: Rules, obtained: set[str]) -> None:
+def _check_obtainable(name: str, rules: Rules, obtained: Counter[str]) -> None:
     """The commonest slip, which would leave the script waiting in silence for the whole game."""
     if name in FIRST_KINDS:
         return

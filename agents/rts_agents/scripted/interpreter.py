@@ -8,9 +8,10 @@ import numpy as np
 
 from rts_gym.compiled import I8, I16, I32, Vector, entry, kernel, record
 from rts_gym.game.agents import is_due
+from rts_gym.game.combat import CALM_TICKS
 from rts_gym.game.commands import Refusal, command
-from rts_gym.game.grid import NOWHERE
-from rts_gym.game.lookup import enemy_of
+from rts_gym.game.grid import NOWHERE, near
+from rts_gym.game.lookup import enemy_of, unit_of
 from rts_gym.game.skills.making import available_kinds, make, refusal_to_make
 from rts_gym.game.skills.squads import order_squad
 from rts_gym.game.state import ARMY, MAX_UNITS, NOBODY, Game, Order, Player, Stance
@@ -19,6 +20,7 @@ from rts_gym.rules.tables import MAX_KINDS, TICKS_PER_SECOND, Role, contains
 PERIOD = TICKS_PER_SECOND
 START_GOLD_PERCENT = 50
 EXTRA_REACTION_TILES = 2
+GUARD_TILES = 18
 SITE_RETRY_TICKS = 10 * TICKS_PER_SECOND
 # Soldiers wait in ARMY until a force lacks them.
 HOME, WAVE, SENT = ARMY + 1, ARMY + 2, ARMY + 3
@@ -39,6 +41,7 @@ class Operation(IntEnum):
     JUMP = 9
     NOT_BEFORE = 10
     SKIP_UNLESS = 11  # its kind is a Condition, and its amount a number of instructions
+    GUARDS_RETURN = 12
 
 
 class Condition(IntEnum):
@@ -65,6 +68,7 @@ class Script:
     """One game's place in a build order, and its standing wishes."""
 
     workers_fight: bool
+    guards_return: bool
     lacked_food: bool  # a second ago, as it may for a big eater with food to spare
     gold_percent: I16  # before a shortage shifts it
     program: I32  # where its instructions begin, among those of the whole batch
@@ -130,6 +134,20 @@ def _dissolve(game: Game, player: Player, force: Force, squad: int, into: int) -
 
 
 @kernel
+def _post_guards(game: Game, player: Player, script: Script) -> None:
+    """Guards that return also let a scout go, who would else lead them all the way to its hall."""
+    post = player.rally if script.guards_return else NOWHERE
+    player.squads[HOME].post = player.squads[WAVE].post = post
+    if not script.guards_return:
+        return
+    for unit in player.units[: player.slots]:
+        is_lured = unit.foe != NOBODY and unit_of(game, unit.foe).role == Role.WORKER
+        is_guard = unit.role == Role.SOLDIER and unit.squad != SENT
+        if is_guard and is_lured and not near(unit.tile, player.start, GUARD_TILES):
+            unit.foe, unit.calm_until = NOBODY, game.tick + CALM_TICKS
+
+
+@kernel
 def is_full(force: Force) -> bool:
     for kind in range(MAX_KINDS):
         if force.present[kind] < force.wanted[kind]:
@@ -142,11 +160,12 @@ def _change_program(game: Game, player: Player, script: Script) -> None:
     """Forget every wish. Waves that have been sent fight on."""
     _dissolve(game, player, script.home, HOME, ARMY)
     _dissolve(game, player, script.wave, WAVE, ARMY)
-    order_squad(game, player, ARMY, Stance.DEFEND, NOWHERE)
+    order_squad(game, player, ARMY, Stance.DEFEND, player.rally)
     for kind in range(MAX_KINDS):
         script.wanted[kind] = 0
     script.program, script.gold_percent = script.next_program, START_GOLD_PERCENT
     script.position = script.paused_until = script.request_count = 0
+    script.guards_return = False
 
 
 @kernel
@@ -172,6 +191,8 @@ def _execute(game: Game, player: Player, script: Script, instruction: Instructio
         _dissolve(game, player, script.home, HOME, ARMY)
     elif operation == Operation.SKIP_UNLESS:
         script.position += 0 if _holds(game, player, kind) else amount
+    elif operation == Operation.GUARDS_RETURN:
+        script.guards_return = True
     elif operation == Operation.PAUSE:
         script.paused_until = game.tick + amount
     elif operation == Operation.GOLD_PERCENT:
@@ -262,4 +283,5 @@ def run_scripts(
             follow(game, player, script, instructions[script.program :])
             _enlist(player, script.home, HOME)  # home fills first
             _enlist(player, script.wave, WAVE)
+            _post_guards(game, player, script)
             _spend(game, player, script)

@@ -58,7 +58,10 @@ def _endangers_friends(player: Player, tile: int, radius: int) -> bool:
 
 @kernel
 def _storm_an_enemy(game: Game, player: Player, caster: Unit) -> bool:
-    """At the nearest known building or unit in sight that no friend is close to."""
+    """At the nearest known building or unit in sight that no friend is close to.
+
+    A bombard's shell is so long in the air that it would be wasted on anything that moves.
+    """
     spell = kind_of(game, caster).spell
     if mana_of(game, caster) < spell.mana:
         return False
@@ -67,7 +70,8 @@ def _storm_an_enemy(game: Game, player: Player, caster: Unit) -> bool:
         kind = player.kinds[sighting.kind]
         tile = centre_of(sighting.tile, kind.side, player.facing)
         width = squared_gap(caster.tile, caster.side, tile, 1)
-        is_there = kind.role == Role.BUILDING or is_current(game, sighting)
+        is_in_sight = caster.role != Role.BUILDING and is_current(game, sighting)
+        is_there = kind.role == Role.BUILDING or is_in_sight
         if is_there and width < narrowest and not _endangers_friends(player, tile, spell.radius):
             best, narrowest = tile, width
     return best != NOWHERE and storm(game, caster, best)

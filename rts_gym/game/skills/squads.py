@@ -14,12 +14,15 @@ from rts_gym.game.skills.formation import (
     rear_rank,
 )
 from rts_gym.game.skills.scouting import unswept_tile
+from rts_gym.game.skills.ships import nearest_mooring
 from rts_gym.game.state import NO_SQUAD, NOBODY, SQUADS, Game, Order, Player, Squad, Stance, Unit
+from rts_gym.game.terrain import Terrain
 from rts_gym.game.vision import can_see, is_current
 from rts_gym.rules.tables import Domain, Role
 
 ALARM_TICKS = 150
 RETRY_TICKS = 300  # how often a unit that stopped short of its goal tries again
+LOOKOUT_TICKS = 150  # how often an idle ship looks for prey, which takes a search of the shore
 SAME_GOAL_TILES = 3
 POST_TILES = 8
 BREAK_RANKS_TICKS = 120
@@ -101,6 +104,13 @@ def _alarm(game: Game, player: Player) -> int:
 
 
 @kernel
+def _is_helpless(player: Player, unit: Unit, alarm: int) -> bool:
+    """A footman who ran to the shore would only give a ship more to shoot at."""
+    is_at_sea = alarm != NOWHERE and player.chart[alarm] == Terrain.WATER
+    return is_at_sea and player.kinds[unit.kind].weapon.targets & Domain.SEA == 0
+
+
+@kernel
 def _sweep(game: Game, player: Player, unit: Unit) -> None:
     if unit.order == Order.STOP or (
         unit.domain == Domain.LAND and has_bit(player.swept, unit.goal)
@@ -111,7 +121,14 @@ def _sweep(game: Game, player: Player, unit: Unit) -> None:
 @kernel
 def _hunt(game: Game, player: Player, unit: Unit) -> None:
     """Each for itself, at whatever is nearest."""
-    if unit.order == Order.STOP:
+    if unit.order != Order.STOP:
+        return
+    if unit.domain == Domain.SEA:
+        is_due = game.tick % LOOKOUT_TICKS == 0
+        mooring = nearest_mooring(game, player, unit) if is_due else NOWHERE
+        if mooring != NOWHERE:
+            command(game, unit, Order.ATTACK_MOVE, mooring, NOBODY)
+    else:
         domains = unit.domain if unit.domain == Domain.LAND else ALL_DOMAINS
         prey = _nearest_prey(
             game, player, unit.tile, domains & player.kinds[unit.kind].weapon.targets
@@ -152,7 +169,7 @@ def _steer(game: Game, player: Player, number: int) -> None:
     for unit in player.units[: player.slots]:
         if unit.role != Role.SOLDIER or unit.squad != number:
             continue
-        own_goal = goal
+        own_goal = squad.post if _is_helpless(player, unit, alarm) else goal
         if is_at_post and is_brawler(player, unit):
             own_goal, front_places = next_place(game, player, goal, front_places)
         elif is_at_post:

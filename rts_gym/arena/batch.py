@@ -2,13 +2,14 @@
 
 import functools
 from collections.abc import Sequence
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
 from rts_gym.arena.agents import ArenaAgent, Mind
 from rts_gym.arena.bout import Bout, Control, advance_bout, is_due, start_bout
 from rts_gym.arena.orders import DIRECTIONS, Verb, object_of, verb_of
+from rts_gym.arena.pickling import recognised
 from rts_gym.arena.scenarios import Scenario, ScenarioChoice, Setup, load_scenario
 from rts_gym.arena.state import NEVER, NOBODY, Ending, UnitTable, winner
 from rts_gym.arena.units import UnitsChoice, load_units
@@ -26,6 +27,10 @@ class Batch:
         self.bouts["fight"]["ending"] = Ending.DESTRUCTION
         self._minds: list[list[Mind | None]] = [[None, None] for _ in range(size)]
         self._due = np.zeros((size, 2), np.bool_)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self.bouts = recognised(self.bouts, Bout)
 
     @property
     def over(self) -> Vector[np.bool_]:

@@ -57,7 +57,7 @@ def _record(batch: Batch, scenario: str, seed: int, seat: int) -> FightRecord:
         seed=seed,
         seat=seat,
         outcome=batch.outcome(0, seat),
-        cause=Ending(bout.fight.ending).name.lower().replace("_", " "),
+        cause=Ending(bout.fight.ending).name.lower(),
         ticks=frames,
         mean_units=float(bout.unit_frames / frames if frames else own.slots + other.slots),
         units_lost=int(own.slots - np.count_nonzero(own.hp)),

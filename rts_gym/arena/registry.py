@@ -6,7 +6,7 @@ from typing import Any
 
 from rts_gym.arena.agents import ArenaAgent
 from rts_gym.arena.python_agent import PythonAgent
-from rts_gym.game.registry import Entry, _resolve
+from rts_gym.game.registry import Entry, resolve_agent
 
 _SCRIPTS = "rts_gym.arena.agents"
 _SEARCHES = "rts_agents.micro.builtin"
@@ -58,4 +58,4 @@ def _find(text: str) -> Any:
             f"unknown arena agent {text!r}: give one of {', '.join(_AGENTS)}, "
             "module:attr or file.py:Class"
         )
-    return _resolve(text)
+    return resolve_agent(text)

@@ -5,12 +5,13 @@ import hashlib
 from pathlib import Path
 from typing import Any, TypeAlias, get_args
 
+from rts_gym.arena.pickling import recognised
 from rts_gym.arena.schema import UnitsFile, UnitSpec
 from rts_gym.arena.state import MAX_KINDS, STEP_FRAMES, UnitTable
 from rts_gym.compiled import new_records
 from rts_gym.files import FilePath, read_toml, validated
 from rts_gym.rules import Rules, load_rules
-from rts_gym.rules.loader import _merged
+from rts_gym.rules.loader import merged
 from rts_gym.rules.schema import Body, DomainName, UnitRules
 from rts_gym.rules.tables import Domain
 
@@ -35,6 +36,10 @@ class Units:
             _fill_kind(unit, self.table[0].kinds[kind])
             blows[kind, : len(self.names)] = [_blow(unit, other) for other in spec.units.values()]
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self.table = recognised(self.table, UnitTable)
+
     def kind(self, name: str) -> int:
         try:
             return self._kinds[name]
@@ -56,7 +61,7 @@ def load_units(choice: UnitsChoice = None) -> Units:
         return choice
     if choice is None or isinstance(choice, Rules):
         return _units_with(load_rules(choice))
-    changed = _merged(load_units().spec.model_dump(), read_toml(choice))
+    changed = merged(load_units().spec.model_dump(), read_toml(choice))
     return Units(validated(UnitsFile, changed, choice))
 
 

@@ -49,7 +49,7 @@ def agent_names() -> dict[str, str]:
 def load_agent(choice: Any) -> Agent:
     """An agent from a name, a build order's .toml file, a training run's folder, `module:attr`,
     `file.py:Class`, or a class or object with an `act(view)` method."""
-    found = _resolve(os.fspath(choice)) if isinstance(choice, str | os.PathLike) else choice
+    found = resolve_agent(os.fspath(choice)) if isinstance(choice, str | os.PathLike) else choice
     if isinstance(found, type):
         found = found()
     if isinstance(found, Agent):
@@ -62,7 +62,8 @@ def load_agent(choice: Any) -> Agent:
     return PythonAgent(found)
 
 
-def _resolve(text: str) -> Any:
+def resolve_agent(text: str) -> Any:
+    """What a name, file or import path stands for, which may not be an agent."""
     if text in _AGENTS:
         return pkgutil.resolve_name(_AGENTS[text].target)
     if text.lower().endswith(".toml"):

@@ -100,7 +100,7 @@ def load_rules(choice: RulesChoice = None) -> Rules:
         return _standard_rules()
     if isinstance(choice, Rules):
         return choice
-    return Rules(validated(RulesFile, _merged(read_toml(STANDARD_FILE), read_toml(choice)), choice))
+    return Rules(validated(RulesFile, merged(read_toml(STANDARD_FILE), read_toml(choice)), choice))
 
 
 @functools.cache
@@ -108,10 +108,11 @@ def _standard_rules() -> Rules:
     return load_rules(STANDARD_FILE)
 
 
-def _merged(base: Any, changes: Any) -> Any:
+def merged(base: Any, changes: Any) -> Any:
+    """Nested tables with others laid over them, key by key."""
     if not (isinstance(base, dict) and isinstance(changes, dict)):
         return changes
-    return base | {key: _merged(base.get(key), value) for key, value in changes.items()}
+    return base | {key: merged(base.get(key), value) for key, value in changes.items()}
 
 
 def _fill_body(body: Body, kind: Kind) -> None:

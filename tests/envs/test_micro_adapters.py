@@ -55,6 +55,14 @@ def test_a_copy_goes_on_as_the_original_does(opponent, copier):
     assert_same(play(env, 30), play(twin, 30))
 
 
+def test_an_unpickled_env_has_the_dtype_objects_that_numba_knows():
+    core = make().unwrapped.core
+    twin = pickle.loads(pickle.dumps(core))
+    assert twin.batch.bouts.dtype is core.batch.bouts.dtype
+    assert twin.batch.units.table.dtype is core.batch.units.table.dtype
+    assert twin._blocks.dtype is core._blocks.dtype
+
+
 @pytest.mark.parametrize("algorithm", [MaskablePPO, PPO])
 @pytest.mark.parametrize("is_batch", [False, True])
 def test_stable_baselines_runs_unwrapped(algorithm, is_batch):

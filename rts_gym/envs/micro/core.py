@@ -1,12 +1,14 @@
 """Fights of RTS-Micro-v0 with a learner in each."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rts_gym.arena.batch import Batch
 from rts_gym.arena.bout import DECISION_FRAMES, Bout
+from rts_gym.arena.pickling import recognised
 from rts_gym.arena.state import Ending, UnitTable, is_over
 from rts_gym.compiled import Matrix, Vector, entry
 from rts_gym.envs.base import BaseCore, Info, refusal_names
@@ -31,6 +33,10 @@ class MicroCore(BaseCore):
         self.batch = Batch(count, curriculum.units)
         self.episodes: dict[int, Episode] = {}
         self._blocks = capacity.blocks(curriculum.units)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._blocks = recognised(self._blocks, Blocks)
 
     def reset(self, index: int, generator: np.random.Generator) -> None:
         episode = self.episodes[index] = self.curriculum.draw(generator)

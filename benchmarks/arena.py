@@ -29,7 +29,7 @@ from rts_gym.arena.units import Units
 from rts_gym.compiled import entry
 from rts_gym.game.splits import Split, game_seed
 
-SCRIPTS = [script.name.lower().replace("_", "-") for script in Script if script != Script.RANDOM]
+SCRIPTS = [script.name.lower().replace("_", "-") for script in Script if script < Script.RANDOM]
 SEARCHES = ["alpha-beta", "uct", "portfolio"]
 app = typer.Typer(help=__doc__, add_completion=False)
 

@@ -11,7 +11,7 @@ from rts_gym.arena.bout import Bout, Control, advance_bout, is_due, start_bout
 from rts_gym.arena.orders import DIRECTIONS, Verb, object_of, verb_of
 from rts_gym.arena.pickling import recognised
 from rts_gym.arena.scenarios import Scenario, ScenarioChoice, Setup, load_scenario
-from rts_gym.arena.state import NEVER, NOBODY, Ending, UnitTable, winner
+from rts_gym.arena.state import NEVER, NOBODY, Effect, Ending, UnitTable, winner
 from rts_gym.arena.units import UnitsChoice, load_units
 from rts_gym.compiled import Matrix, Vector, entry, new_records
 
@@ -61,8 +61,11 @@ class Batch:
         if len(orders) > sizes[seat]:
             raise ValueError(f"{len(orders)} orders for an army of {sizes[seat]}")
         objects: dict[int, int] = dict.fromkeys((Verb.ATTACK, Verb.FLEE), sizes[1 - seat])
-        objects |= {Verb.STOP: 1, Verb.MOVE: DIRECTIONS}
-        for order in orders:
+        objects |= {Verb.STOP: 1, Verb.MOVE: DIRECTIONS, Verb.DRINK: 1}
+        kinds = self.bouts["fight"]["armies"]["kind"][index, seat]
+        effects = self.units.table["magic"]["spell"]["effect"][0, kinds]
+        for order, effect in zip(orders, effects, strict=False):
+            objects[Verb.CAST] = sizes[seat if effect == Effect.HEAL else 1 - seat] * bool(effect)
             if object_of(order) >= objects.get(verb_of(order), 0):
                 raise ValueError(f"{order} is not an order in this fight")
         self.bouts["moves"]["orders"][index, seat, : len(orders)] = orders

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from enum import IntEnum
 from typing import Annotated
 
+from rts_gym.arena.computer import caster_move, computer_move
 from rts_gym.arena.lanes import count
 from rts_gym.arena.orders import STOP, Move
 from rts_gym.arena.scenarios import Setup, start_fight
@@ -74,10 +75,14 @@ def _prepare_move(bout: Bout, table: UnitTable, seat: int, until: int) -> None:
     elif player.control == Control.ASKED:
         period = player.period
         move.review_at = NEVER if period == EACH_TURN else (fight.frame // period + 1) * period
+    elif player.script < Script.RANDOM:
+        script_move(fight, table, seat, player.script, move)
     elif player.script == Script.RANDOM:
         random_move(fight, table, seat, player.dice, move)
+    elif player.script == Script.NO_OVERKILL_CASTER:
+        caster_move(fight, table, seat, move)
     else:
-        script_move(fight, table, seat, player.script, move)
+        computer_move(fight, table, seat, move)
 
 
 @kernel

@@ -13,6 +13,8 @@ class Verb(IntEnum):
     MOVE = 1  # in a Direction
     ATTACK = 2  # an enemy slot: get in range, wait for the reload, strike; stop if it cannot
     FLEE = 3  # straight away from an enemy slot
+    CAST = 4  # on a friend's slot if the spell heals, else an enemy's; it gets in range first
+    DRINK = 5  # its potion
 
 
 class Direction(IntEnum):
@@ -29,6 +31,7 @@ class Direction(IntEnum):
 
 
 STOP = 0
+DRINK = Verb.DRINK.value * MAX_UNITS
 DIRECTIONS = len(Direction)
 HEADINGS = np.array([(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)])
 
@@ -45,6 +48,7 @@ class Move:
     to_y: Column
     stepping: I64  # the slots that are bound for (to_x, to_y)
     careless: I64  # the slots that have just splashed their friends
+    casting: I64  # the slots whose spells are about to land
 
 
 @kernel

@@ -4,11 +4,12 @@ import copy
 import functools
 from typing import Any, NamedTuple, Protocol
 
+import numpy as np
 import pydantic
 
 from rts_gym.arena.agents import ArenaAgent, Mind, ask_every
 from rts_gym.arena.bout import DECISION_FRAMES
-from rts_gym.arena.orders import STOP, Direction, Verb, order_to
+from rts_gym.arena.orders import DRINK, STOP, Direction, Verb, order_to
 from rts_gym.arena.state import facing
 from rts_gym.arena.units import Units
 from rts_gym.files import validated
@@ -24,6 +25,21 @@ class Fighter(NamedTuple):
     hp: int  # with shields
     shields: int
     reload: int  # frames until it can attack
+    mana: int
+    spell_wait: int  # frames until its spell has cooled down
+    potions: int
+    slowed: int  # frames that it stays so
+    stunned: int
+    waves: int  # that are left of its storm
+
+
+# Of an army, in the order of a Fighter's fields.
+_COLUMNS = (
+    *("kind", "x", "y", "hp", "shields", "loaded_at"),
+    *("mana", "spell_at", "potions", "slowed_until", "stunned_until", "waves"),
+)
+_PLACE = slice(1, 3)
+_TIMES = [row for row, name in enumerate(_COLUMNS) if name.endswith(("_at", "_until"))]
 
 
 class ArenaView:
@@ -48,16 +64,27 @@ class ArenaView:
     def flee(self, unit: Fighter, enemy: Fighter) -> None:
         self._give(unit, order_to(Verb.FLEE, _slot(enemy, self.enemies, "enemies")))
 
+    def cast(self, unit: Fighter, target: Fighter) -> None:
+        """A healing spell takes a friend, and any other an enemy. The unit stands until it can."""
+        spell = self.units.spec.units[unit.name].spell
+        if spell is None:
+            raise ValueError(f"a {unit.name} has no spell")
+        army, name = (self.own, "own") if spell.effect == "heal" else (self.enemies, "enemies")
+        self._give(unit, order_to(Verb.CAST, _slot(target, army, name)))
+
+    def drink(self, unit: Fighter) -> None:
+        self._give(unit, DRINK)
+
     def _give(self, unit: Fighter, order: int) -> None:
         self._orders[_slot(unit, self.own, "own")] = order
 
     def _fighters(self, army: Any, sign: int) -> list[Fighter]:
-        reloads = (army.loaded_at - self.frame).clip(0)
-        columns = army.kind, army.x * sign, army.y * sign, army.hp, army.shields, reloads
-        rows = zip(*(column[: army.slots].tolist() for column in columns), strict=True)
+        table = np.array([army[name] for name in _COLUMNS])[:, : army["slots"]]
+        table[_PLACE] *= sign
+        table[_TIMES] = np.maximum(table[_TIMES] - self.frame, 0)
         return [
-            Fighter(slot, self.units.names[kind], x, y, hp, shields, reload)
-            for slot, (kind, x, y, hp, shields, reload) in enumerate(rows)
+            Fighter(slot, self.units.names[kind], x, y, hp, *rest)
+            for slot, (kind, x, y, hp, *rest) in enumerate(table.T.tolist())
             if hp
         ]
 

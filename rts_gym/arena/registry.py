@@ -21,6 +21,12 @@ _AGENTS = {
         (_SCRIPTS, "no-overkill", "As attack-value, but wastes no blow on the doomed."),
         (_SCRIPTS, "kiter", "As attack-closest, and backs away while it reloads."),
         (_SCRIPTS, "kiter-value", "As attack-value, and backs away while it reloads."),
+        (_SCRIPTS, "no-overkill-caster", "As no-overkill, and casts whenever it can."),
+        (
+            _SCRIPTS,
+            "computer",
+            "Hunts heroes, casters and the hurt, and casts with care.",
+        ),
         (_SEARCHES, "alpha-beta", "Alpha-beta search considering durations."),
         (_SEARCHES, "uct", "UCT search considering durations."),
         (_SEARCHES, "portfolio", "Portfolio Greedy Search."),

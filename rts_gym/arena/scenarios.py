@@ -24,7 +24,13 @@ SCENARIOS = {
     "protoss-8": "dragoon:4,zealot:4",
     "protoss-24": "dragoon:12,zealot:12",
     "kiting": "vulture:3 vs zealot:4",
+    "heroes-5": "mountain_king:1,wc3_footman:2,rifleman:1,priest:1",
+    "heroes-14": "wc3_paladin:1,archmage:1,mountain_king:1,wc3_footman:3,wc3_knight:2,rifleman:2,"
+    "priest:2,sorceress:1,mortar_team:1",
 }
+# Heroes reach further and die more slowly.
+_HERO_FIELD = {"width": 1600, "height": 1200, "gap": 800, "spread": 200, "time_limit": 7200}
+_FIELDS = {"heroes-5": _HERO_FIELD, "heroes-14": _HERO_FIELD}
 MAX_STAGGER = 8  # frames
 
 Roster = Annotated[tuple[str, ...], Field(min_length=1, max_length=MAX_UNITS)]
@@ -74,7 +80,8 @@ def load_scenario(choice: ScenarioChoice, **changes: Any) -> Scenario:
         raise TypeError(f"a scenario is a name, armies as text or a Scenario, not {choice!r}")
     armies = re.split(r"\s+vs\s+", SCENARIOS.get(choice, choice).strip().lower(), maxsplit=1)
     first, second = _roster(armies[0], choice), _roster(armies[-1], choice)
-    return validated(Scenario, {"name": choice, "first": first, "second": second} | changes, choice)
+    fields = {"name": choice, "first": first, "second": second} | _FIELDS.get(choice, {})
+    return validated(Scenario, fields | changes, choice)
 
 
 def random_mix(size: int, types: int, seed: int, names: Sequence[str] = PROTOSS) -> Scenario:
@@ -143,6 +150,7 @@ def _deploy(
             x, y = _place_in_ranks(slot, setup.sizes[side], spread)
         x, y = (centre_x + x) * facing(seat), (centre_y + y) * facing(seat)
         enlist(army, table, setup.kinds[side, slot], x, y)
+        fight.has_magic |= table.magic[army.kind[slot]].is_used
         army.loaded_at[slot] = random_below(dice, MAX_STAGGER) * setup.stagger
 
 
@@ -150,7 +158,7 @@ def _deploy(
 def clear_field(fight: Fight, width: int, height: int, time_limit: int) -> None:
     fight.frame = fight.last_hit_at = fight.turns = fight.actions = 0
     fight.half_width, fight.half_height = width // 2, height // 2
-    fight.time_limit, fight.ending = time_limit, Ending.NONE
+    fight.time_limit, fight.ending, fight.has_magic = time_limit, Ending.NONE, False
     for seat in range(2):
         clear_army(fight.armies[seat])
 

@@ -13,36 +13,82 @@ Pixels = Annotated[int, Field(ge=0, le=1000)]
 Frames = Annotated[int, Field(ge=1, le=30_000)]
 Size = Literal["small", "medium", "large"]
 
-_SHARES: dict[str, dict[Size, float]] = {
-    "normal": {"small": 1, "medium": 1, "large": 1},
-    "explosive": {"small": 0.5, "medium": 0.75, "large": 1},
-    "concussive": {"small": 1, "medium": 0.5, "large": 0.25},
+ArmourClass = Literal["light", "medium", "heavy", "hero", "unarmoured"]
+DamageType = Literal["normal", "explosive", "concussive", "pierce", "siege", "magic", "hero"]
+MeanPoints = Annotated[float, Field(ge=0, le=500)]
+Mana = Annotated[int, Field(ge=0, le=10_000)]
+PerSecond = Annotated[float, Field(ge=0, le=100)]
+
+# The share of its damage that a type does, where that is not all of it.
+_BY_SIZE: dict[DamageType, dict[Size, float]] = {
+    "explosive": {"small": 0.5, "medium": 0.75},
+    "concussive": {"medium": 0.5, "large": 0.25},
+}
+_BY_CLASS: dict[DamageType, dict[ArmourClass, float]] = {
+    "normal": {"medium": 1.5},
+    "pierce": {"light": 2, "medium": 0.75, "hero": 0.5, "unarmoured": 1.5},
+    "siege": {"medium": 0.5, "hero": 0.5, "unarmoured": 1.5},
+    "magic": {"light": 1.25, "medium": 0.75, "heavy": 2, "hero": 0.5},
+}
+_ARMOUR_WORTH = 0.06  # with an armour class, each point adds this share to the blows that it takes
+_NEEDED_BY = {
+    "heal": ("amount",),
+    "slow": ("frames",),
+    "bolt": ("amount",),
+    "storm": ("amount", "radius", "waves", "most"),
 }
 
 
 class AirWeaponSpec(Strict):
-    damage: Points
+    damage: MeanPoints
     piercing: Points = 0  # added after armour
     hits: int = Field(default=1, ge=1, le=16)
     percent: int = Field(default=100, ge=1, le=100)  # the mean, for a weapon that rolls dice
-    type: Literal["normal", "explosive", "concussive"] = "normal"
+    type: DamageType = "normal"
     cooldown: Frames
 
-    def harm(self, armour: int = 0, size: Size | None = None) -> int:
+    def harm(self, body: "UnitSpec | None" = None) -> int:
         """An attack's damage to a body; by default, to shields."""
-        each = max(self.damage - armour, 1) + self.piercing
-        share = (_SHARES[self.type][size] if size else 1) * self.percent / 100
-        return max(int(self.hits * each * share + 0.5), 1)
+        blocked, share = 0.0, 1.0
+        if body and body.armour_class:
+            share = _BY_CLASS.get(self.type, {}).get(body.armour_class, 1)
+            share /= 1 + _ARMOUR_WORTH * body.armour
+        elif body:
+            blocked, share = body.armour, _BY_SIZE.get(self.type, {}).get(body.size, 1)
+        each = max(self.damage - blocked, 1) + self.piercing
+        return max(int(self.hits * each * (share * self.percent / 100) + 0.5), 1)
 
 
 class WeaponSpec(AirWeaponSpec):
     targets: list[DomainName] = ["land", "sea"]
 
 
+class SpellSpec(Strict):
+    name: Name
+    effect: Literal["heal", "slow", "bolt", "storm"]
+    mana: Mana
+    cooldown: Frames
+    range: Pixels
+    animation: Frames = 12
+    amount: int = Field(default=0, ge=0, le=MAX_HP)
+    frames: int = Field(default=0, ge=0, le=30_000)
+    hero_frames: int | None = Field(default=None, ge=0, le=30_000)
+    radius: Pixels = 0
+    waves: int = Field(default=0, ge=0, le=100)
+    most: int = Field(default=0, ge=0, le=MAX_HP)
+
+    @model_validator(mode="after")
+    def _has_its_figures(self) -> Self:
+        if missing := [key for key in _NEEDED_BY[self.effect] if not getattr(self, key)]:
+            raise ValueError(f"a {self.effect} spell needs {' and '.join(missing)}")
+        return self
+
+
 class UnitSpec(Strict):
     hp: int = Field(ge=1, le=MAX_HP)
     shields: int = Field(default=0, ge=0)
-    armour: Points = 0
+    armour: MeanPoints = 0
+    armour_class: ArmourClass | None = None
     size: Size = "large"
     domain: DomainName = "land"
     speed: float = Field(ge=0, le=32)  # pixels a frame
@@ -54,6 +100,12 @@ class UnitSpec(Strict):
     hurts_friends: bool = False
     weapon: WeaponSpec | None = None
     air_weapon: AirWeaponSpec | None = None
+    mana: Mana = 0
+    start_mana: Mana = 0
+    hp_regain: PerSecond = 0
+    mana_regain: PerSecond = 0
+    potion: int = Field(default=0, ge=0, le=MAX_HP)
+    spell: SpellSpec | None = None
 
     def weapon_for(self, domain: str) -> AirWeaponSpec | None:
         if domain == "air" and self.air_weapon:
@@ -64,6 +116,8 @@ class UnitSpec(Strict):
     def _figures_agree(self) -> Self:
         if self.hp + self.shields > MAX_HP:
             raise ValueError(f"hp and shields must add up to {MAX_HP} at most")
+        if max(self.start_mana, self.spell.mana if self.spell else 0) > self.mana:
+            raise ValueError("neither start_mana nor the spell's mana may be over mana")
         if self.min_range > self.range:
             raise ValueError("min_range must not be over the range")
         if sorted(self.splash) != list(self.splash):

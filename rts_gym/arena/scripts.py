@@ -44,6 +44,9 @@ class Script(IntEnum):
     KITER = 4  # as ATTACK_CLOSEST, and backs away while it reloads
     KITER_VALUE = 5
     RANDOM = 6
+    # These two cast; see `computer`.
+    NO_OVERKILL_CASTER = 7
+    COMPUTER = 8
 
 
 # A scan ranks enemies by `score * MAX_UNITS + slot`, so the least rank names its enemy.
@@ -82,7 +85,7 @@ def in_range(kind: Kind, x: int, y: int, enemies: Army) -> int:
 
 
 @kernel
-def _best_in_range(kind: Kind, x: int, y: int, enemies: Army, script: int, move: Move) -> int:
+def best_in_range(kind: Kind, x: int, y: int, enemies: Army, script: int, move: Move) -> int:
     """The weakest or most valuable enemy in range. For NO_OVERKILL the doomed come last."""
     best = filled(NEVER)
     for first in range(0, enemies.slots, LANES):
@@ -124,7 +127,7 @@ def script_order(
         kites = (script == Script.KITER or script == Script.KITER_VALUE) and kind.stride > 0
         return order_to(Verb.FLEE if kites else Verb.ATTACK, enemy)
     if script != Script.ATTACK_CLOSEST and script != Script.KITER:
-        enemy = _best_in_range(kind, x, y, enemies, script, move)
+        enemy = best_in_range(kind, x, y, enemies, script, move)
     move.claimed[enemy] += damage_to(table, army.kind[slot], enemies, enemy)
     return order_to(Verb.ATTACK, enemy)
 

@@ -24,6 +24,45 @@ NOBODY = -1  # as a slot or a seat
 Column = Annotated[Vector[np.int32], MAX_UNITS]  # a number for each slot
 
 
+class Effect(IntEnum):
+    NONE = 0
+    HEAL = 1  # of a friend other than the caster
+    SLOW = 2
+    BOLT = 3  # harms and stuns
+    STORM = 4  # waves of harm on a spot, for as long as the caster keeps at it
+
+
+@record
+class Spell:
+    effect: I32
+    mana: I32
+    cooldown: I32
+    reach: I32
+    animation: I32
+    amount: I32  # of hit points; a storm's is for each wave and victim
+    frames: I32  # that a slowing or a stun lasts
+    hero_frames: I32  # the same on a hero
+    radius: I32
+    waves: I32
+    most: I32  # the harm of one wave, over all its victims
+
+
+@record
+class Magic:
+    """What a kind has to do with spells. It is apart from `Kind`, which every scan reads."""
+
+    spell: Spell
+    mana: I32
+    start_mana: I32
+    potion: I32  # the hit points that the one it carries restores
+    # Thousandths of a point a second.
+    hp_regain: I32
+    mana_regain: I32
+    slowed_step: I32  # the frames that its step takes when it is slowed
+    is_hero: bool
+    is_used: bool  # it has a spell or a potion, or regains something
+
+
 @record
 class Kind:
     """A type of unit."""
@@ -56,11 +95,12 @@ class Blow:
 class UnitTable:
     kinds: Annotated[Sequence[Kind], MAX_KINDS]
     blows: Annotated[Sequence[Blow], MAX_KINDS * MAX_KINDS]  # see `blow_of`
+    magic: Annotated[Sequence[Magic], MAX_KINDS]
 
 
 @record
 class Army:
-    """A unit keeps its slot for the whole fight. A new column needs a line in `_copy_army`."""
+    """A unit keeps its slot for the whole fight. A new column needs a line in `copy_fight`."""
 
     slots: I64  # in use, by the living and the dead
     alive: I64  # a set of slots
@@ -75,6 +115,17 @@ class Army:
     # Copied from the kind, for scans.
     domain: Column  # 0 once dead
     softness: Column
+    # These stay 0 in a fight without magic.
+    slowed: I64  # a set of slots
+    slowed_loaded: I64  # those of them that could strike in this frame
+    mana: Column
+    spell_at: Column  # when it can next cast
+    potions: Column
+    slowed_until: Column
+    stunned_until: Column
+    waves: Column  # that are left of its storm
+    storm_x: Column
+    storm_y: Column
 
 
 class Ending(IntEnum):
@@ -93,6 +144,7 @@ class Fight:
     half_width: I32
     half_height: I32
     ending: I8
+    has_magic: bool  # some unit's `Magic` is used; other fights skip all of it
     # So far; searches count their work by these.
     turns: I32
     actions: I32  # a blow that splashes is two
@@ -123,11 +175,14 @@ def winner(fight: Fight) -> int:
 
 @kernel
 def clear_army(army: Army) -> None:
-    army.slots = army.alive = army.ready = 0
+    army.slots = army.alive = army.ready = army.slowed = army.slowed_loaded = 0
     for slot in range(MAX_UNITS):
         army.kind[slot] = army.x[slot] = army.y[slot] = army.softness[slot] = 0
         army.hp[slot] = army.shields[slot] = army.domain[slot] = army.loaded_at[slot] = 0
         army.free_at[slot] = NEVER
+        army.mana[slot] = army.spell_at[slot] = army.potions[slot] = army.waves[slot] = 0
+        army.slowed_until[slot] = army.stunned_until[slot] = 0
+        army.storm_x[slot] = army.storm_y[slot] = 0
 
 
 @kernel
@@ -141,6 +196,7 @@ def enlist(army: Army, table: UnitTable, kind: int, x: int, y: int) -> int:
     army.hp[slot], army.shields[slot] = figures.hp, figures.shields
     army.domain[slot], army.softness[slot] = figures.domain, figures.softness
     army.free_at[slot] = 0
+    army.mana[slot], army.potions[slot] = table.magic[kind].start_mana, table.magic[kind].potion > 0
     return slot
 
 
@@ -160,11 +216,28 @@ def _copy_army(source: Army, copy: Army) -> None:
 
 
 @kernel
+def _copy_magic(source: Army, copy: Army) -> None:
+    copy.slowed, copy.slowed_loaded = source.slowed, source.slowed_loaded
+    for first in range(0, source.slots, LANES):
+        store(copy.mana, first, load(source.mana, first))
+        store(copy.spell_at, first, load(source.spell_at, first))
+        store(copy.potions, first, load(source.potions, first))
+        store(copy.slowed_until, first, load(source.slowed_until, first))
+        store(copy.stunned_until, first, load(source.stunned_until, first))
+        store(copy.waves, first, load(source.waves, first))
+        store(copy.storm_x, first, load(source.storm_x, first))
+        store(copy.storm_y, first, load(source.storm_y, first))
+
+
+@kernel
 def copy_fight(source: Fight, copy: Fight) -> None:
     """Only the slots in use are copied, so a small fight is cheap."""
     copy.frame, copy.last_hit_at = source.frame, source.last_hit_at
     copy.time_limit, copy.ending = source.time_limit, source.ending
     copy.turns, copy.actions = source.turns, source.actions
     copy.half_width, copy.half_height = source.half_width, source.half_height
+    copy.has_magic = source.has_magic
     for seat in range(2):
         _copy_army(source.armies[seat], copy.armies[seat])
+        if source.has_magic:
+            _copy_magic(source.armies[seat], copy.armies[seat])

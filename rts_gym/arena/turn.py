@@ -4,10 +4,11 @@ Both seats choose before anything happens. Blows land where units stood at the s
 and units killed in it still strike, so neither seat gains from being processed first.
 """
 
-import math
 from collections.abc import Sequence
 
+from rts_gym.arena.bodies import step, wound
 from rts_gym.arena.lanes import LANES, bits, count, filled, inline, least, load, members, smaller
+from rts_gym.arena.magic import pass_time, work_magic
 from rts_gym.arena.orders import HEADINGS, Move, Verb, object_of, verb_of
 from rts_gym.arena.state import (
     NEVER,
@@ -29,12 +30,6 @@ AIR = Domain.AIR.value
 
 
 @kernel
-def squared_gap(army: Army, slot: int, others: Army, other: int) -> int:
-    dx, dy = others.x[other] - army.x[slot], others.y[other] - army.y[slot]
-    return dx * dx + dy * dy
-
-
-@kernel
 def can_target(kind: Kind, enemies: Army, enemy: int) -> bool:
     """Whether the enemy lives, and the kind has a weapon for it."""
     return kind.targets & enemies.domain[enemy] != 0
@@ -52,12 +47,6 @@ def damage_to(table: UnitTable, attacker: int, army: Army, slot: int) -> int:
 
 
 @kernel
-def _wound(army: Army, slot: int, damage: int) -> None:
-    army.hp[slot] = max(army.hp[slot] - damage, 0)
-    army.shields[slot] = max(army.shields[slot] - damage, 0)
-
-
-@kernel
 def _splash(table: UnitTable, attacker: int, x: int, y: int, army: Army, spared: int) -> None:
     """Hurt the army's units round a spot, except the set `spared`."""
     radii = table.kinds[attacker].splash
@@ -67,7 +56,7 @@ def _splash(table: UnitTable, attacker: int, x: int, y: int, army: Army, spared:
         for slot in members(caught & army.alive & ~spared):
             gap = (army.x[slot] - x) ** 2 + (army.y[slot] - y) ** 2
             halvings = int(gap > radii[0] * radii[0]) + int(gap > radii[1] * radii[1])
-            _wound(army, slot, damage_to(table, attacker, army, slot) >> halvings)
+            wound(army, slot, damage_to(table, attacker, army, slot) >> halvings)
 
 
 @kernel
@@ -89,30 +78,12 @@ def _strike(fight: Fight, table: UnitTable, seat: int, slot: int, enemy: int, mo
     army.loaded_at[slot] = fight.frame + blow_of(table, attacker, enemies.kind[enemy]).cooldown
     fight.last_hit_at = fight.frame
     if kind.splash[2] == 0:
-        _wound(enemies, enemy, damage_to(table, attacker, enemies, enemy))
+        wound(enemies, enemy, damage_to(table, attacker, enemies, enemy))
     else:
         spared = _on_other_layer(enemies, enemies.domain[enemy])
         _splash(table, attacker, enemies.x[enemy], enemies.y[enemy], enemies, spared)
         move.careless |= int(kind.hurts_friends) << slot
         fight.actions += 1
-
-
-@kernel
-def _step(fight: Fight, seat: int, slot: int, dx: int, dy: int, stride: int, move: Move) -> None:
-    army = fight.armies[seat]
-    if dx == 0 and dy == 0:
-        dx = -facing(seat)  # away from an enemy on the same spot is homewards
-    scale = stride / math.sqrt(dx * dx + dy * dy)
-    x, y = army.x[slot] + nearest_integer(dx * scale), army.y[slot] + nearest_integer(dy * scale)
-    move.to_x[slot] = min(max(x, -fight.half_width), fight.half_width)
-    move.to_y[slot] = min(max(y, -fight.half_height), fight.half_height)
-    move.stepping |= 1 << slot
-
-
-@kernel
-def nearest_integer(value: float) -> int:
-    """Halves go away from zero, which treats the seats alike."""
-    return int(value + math.copysign(0.5, value))
 
 
 @kernel
@@ -139,7 +110,7 @@ def _obey(fight: Fight, table: UnitTable, seat: int, slot: int, move: Move) -> N
         dx, dy = HEADINGS[thing, 0] * facing(seat), HEADINGS[thing, 1] * facing(seat)
     else:
         return
-    _step(fight, seat, slot, dx, dy, kind.stride, move)
+    step(fight, seat, slot, dx, dy, kind.stride, move)
 
 
 @kernel
@@ -210,6 +181,8 @@ def play_turn(fight: Fight, table: UnitTable, moves: Sequence[Move], latest: int
         moves[seat].stepping = moves[seat].careless = 0
         for slot in members(fight.armies[seat].ready):
             _obey(fight, table, seat, slot, moves[seat])
+    if fight.has_magic:
+        work_magic(fight, table, moves)
     if fight.last_hit_at == fight.frame:
         for seat in range(2):
             _splash_friends(fight, table, seat, moves[seat])
@@ -219,4 +192,7 @@ def play_turn(fight: Fight, table: UnitTable, moves: Sequence[Move], latest: int
         army, move = fight.armies[seat], moves[seat]
         for slot in members(move.stepping):
             army.x[slot], army.y[slot] = move.to_x[slot], move.to_y[slot]
-    _wind_clock(fight, fight.frame + 1 if is_over(fight) else latest)
+    began = fight.frame
+    _wind_clock(fight, began + 1 if is_over(fight) else latest)
+    if fight.has_magic:
+        pass_time(fight, table, began)

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias, get_args
 
 from rts_gym.arena.pickling import recognised
 from rts_gym.arena.schema import UnitsFile, UnitSpec
-from rts_gym.arena.state import MAX_KINDS, STEP_FRAMES, UnitTable
+from rts_gym.arena.state import MAX_KINDS, STEP_FRAMES, Effect, UnitTable
 from rts_gym.compiled import new_records
 from rts_gym.files import FilePath, read_toml, validated
 from rts_gym.rules import Rules, load_rules
@@ -16,11 +16,13 @@ from rts_gym.rules.schema import Body, DomainName, UnitRules
 from rts_gym.rules.tables import Domain
 
 STANDARD_FILE = Path(__file__).with_name("units.toml")
+HEROES_FILE = Path(__file__).with_name("heroes.toml")
 # The first eight kinds of every table, in this order.
 PROTOSS = ("zealot", "dragoon", "dark_templar", "archon", "reaver", "scout", "corsair", "carrier")
 TILE = 32  # pixels
 BODY = 32  # added to a range, which runs from edge to edge, since units are points
 MAX_SOFTNESS = 1000
+SLOWED_SHARE, SLOWEST = 0.4, 3.125  # of its speed a slowed unit keeps this share, or this much
 
 
 class Units:
@@ -34,6 +36,7 @@ class Units:
         blows = self.table["blows"].reshape(MAX_KINDS, MAX_KINDS)
         for kind, unit in enumerate(spec.units.values()):
             _fill_kind(unit, self.table[0].kinds[kind])
+            _fill_magic(unit, self.table[0].magic[kind])
             blows[kind, : len(self.names)] = [_blow(unit, other) for other in spec.units.values()]
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -68,6 +71,7 @@ def load_units(choice: UnitsChoice = None) -> Units:
 @functools.lru_cache(maxsize=8)
 def _units_with(rules: Rules) -> Units:
     data = read_toml(STANDARD_FILE)
+    data["units"] |= read_toml(HEROES_FILE)["units"]
     bodies = {**rules.spec.units, **rules.spec.buildings}
     data["units"] |= {name: _from_full_game(body) for name, body in bodies.items()}
     return Units(validated(UnitsFile, data, "the rules' units in the arena"))
@@ -110,7 +114,25 @@ def _fill_kind(unit: UnitSpec, kind: Any) -> None:
     kind.softness = min(max(round(64 / dpf), 1), MAX_SOFTNESS) if dpf else MAX_SOFTNESS
 
 
+def _fill_magic(unit: UnitSpec, magic: Any) -> None:
+    magic.mana, magic.start_mana, magic.potion = unit.mana, unit.start_mana, unit.potion
+    magic.hp_regain = round(1000 * unit.hp_regain)
+    magic.mana_regain = round(1000 * unit.mana_regain)
+    slowed_speed = max(unit.speed * SLOWED_SHARE, SLOWEST)
+    magic.slowed_step = round(STEP_FRAMES * max(unit.speed / slowed_speed, 1))
+    magic.is_hero = unit.armour_class == "hero"
+    magic.is_used = bool(unit.spell or unit.potion or unit.hp_regain or unit.mana)
+    if spell := unit.spell:
+        figures = dict(spell) | {
+            "effect": Effect[spell.effect.upper()],
+            "reach": spell.range + BODY,
+        }
+        if spell.hero_frames is None:
+            figures["hero_frames"] = spell.frames
+        magic.spell = tuple(figures[key] for key in magic.spell.dtype.names)
+
+
 def _blow(attacker: UnitSpec, defender: UnitSpec) -> tuple[int, int, int]:
     if weapon := attacker.weapon_for(defender.domain):
-        return weapon.harm(), weapon.harm(defender.armour, defender.size), weapon.cooldown
+        return weapon.harm(), weapon.harm(defender), weapon.cooldown
     return 0, 0, 0

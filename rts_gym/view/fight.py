@@ -7,9 +7,10 @@ import pygame
 from numpy.typing import NDArray
 
 from rts_gym.arena.bout import DECISION_FRAMES
-from rts_gym.arena.orders import Verb, object_of, verb_of
+from rts_gym.arena.orders import Verb, object_of, order_to, verb_of
 from rts_gym.arena.python_agent import ArenaView, Fighter
-from rts_gym.arena.state import FRAMES_PER_SECOND
+from rts_gym.arena.schema import UnitSpec
+from rts_gym.arena.state import FRAMES_PER_SECOND, facing
 from rts_gym.arena.units import Units
 from rts_gym.game.terrain import Terrain
 from rts_gym.view.art import TEAM_COLOURS, drawing_of, sprite
@@ -21,13 +22,16 @@ from rts_gym.view.canvas import (
     write,
     write_clock,
 )
-from rts_gym.view.ground import draw_ground
+from rts_gym.view.ground import FOG_COLOUR, draw_ground
 from rts_gym.view.scene import Light
 
 WIDTH, HEIGHT = 768, 576  # of the room for the field
 FIGHT_SHAPE = (BAR_PIXELS + HEIGHT, WIDTH, 3)
 TILE_PIXELS = 24
 UNIT_PIXELS = 28
+ROLL_COLUMNS, ROLL_PIXELS = 14, 25
+MANA_COLOUR, SLOWED_COLOUR = "#6fb4ff", "#b45cff"
+SPELL_COLOURS = {"heal": "#fff3a8", "slow": SLOWED_COLOUR, "bolt": "#ffffff"}
 
 
 def draw_fight(bout: Any, units: Units, seat: int = 0) -> NDArray[np.uint8]:
@@ -43,8 +47,12 @@ def draw_fight(bout: Any, units: Units, seat: int = 0) -> NDArray[np.uint8]:
     for team, army in enumerate(armies):
         _draw_strength(picture, team, army)
         for pair in _recent_blows(bout, seat ^ team, units, army, armies[1 - team]):
-            field.draw_blow(team, *pair)
+            field.draw_line(TEAM_COLOURS[team], *pair)
+        _draw_spells(field, bout, seat, team, armies)
     field.draw_armies(armies)
+    if bout.fight.has_magic:
+        for team, army in enumerate(armies):
+            _draw_roll(picture, units, team, army)
     write_clock(picture, view.frame // FRAMES_PER_SECOND)
     return pixels
 
@@ -61,26 +69,64 @@ class _Field:
         lawn = draw_ground(grass, np.full(grass.shape, Light.VISIBLE, np.uint8), TILE_PIXELS)
         picture.blit(lawn, self.area, ((0, 0), self.area.size))
 
-    def draw_blow(self, team: int, striker: Fighter, target: Fighter) -> None:
-        ends = self._frame(striker).center, self._frame(target).center
-        pygame.draw.aaline(self.picture, TEAM_COLOURS[team], *ends, 2)
+    def draw_line(self, colour: str, source: Fighter, target: Fighter) -> None:
+        ends = self._frame(source).center, self._frame(target).center
+        pygame.draw.aaline(self.picture, colour, *ends, 2)
+
+    def draw_storm(self, x: int, y: int, radius: int) -> None:
+        cloud = sprite("things", "storm", max(round(2 * radius * self.scale), 1), alpha=150)
+        self.picture.blit(cloud, cloud.get_rect(center=self._spot(x, y)))
 
     def draw_armies(self, armies: tuple[list[Fighter], list[Fighter]]) -> None:
         specs = self.units.spec.units
         everyone = [(unit, team) for team, army in enumerate(armies) for unit in army]
         everyone.sort(key=lambda each: (specs[each[0].name].domain == "air", each[0].y))
         for unit, team in everyone:
-            drawing = drawing_of(unit.name, specs[unit.name].domain)
-            figure = pygame.transform.flip(sprite(*drawing, UNIT_PIXELS, team), team == 1, False)
-            self.picture.blit(figure, self._frame(unit))
+            self.picture.blit(_figure(specs[unit.name], unit, team), self._frame(unit))
         for unit, _ in everyone:
-            if (share := unit.hp / (specs[unit.name].hp + specs[unit.name].shields)) < 1:
-                draw_health_bar(self.picture, self._frame(unit), share)
+            _draw_condition(self.picture, specs[unit.name], unit, self._frame(unit))
+
+    def _spot(self, x: int, y: int) -> pygame.Vector2:
+        return pygame.Vector2(x, y) * self.scale + self.area.center
 
     def _frame(self, unit: Fighter) -> pygame.Rect:
         frame = pygame.Rect(0, 0, UNIT_PIXELS, UNIT_PIXELS)
-        frame.center = pygame.Vector2(unit.x, unit.y) * self.scale + self.area.center
+        frame.center = self._spot(unit.x, unit.y)
         return frame
+
+
+def _figure(spec: UnitSpec, unit: Fighter, team: int) -> pygame.Surface:
+    figure = sprite(*drawing_of(unit.name, spec.domain), UNIT_PIXELS, team)
+    return pygame.transform.flip(figure, team == 1, False)
+
+
+def _draw_condition(
+    picture: pygame.Surface, spec: UnitSpec, unit: Fighter, frame: pygame.Rect
+) -> None:
+    if (share := unit.hp / (spec.hp + spec.shields)) < 1:
+        draw_health_bar(picture, frame, share)
+    if spec.mana:
+        bar = pygame.Rect(frame.left, frame.top - 6, frame.width, 2).scale_by(0.6, 1)
+        picture.fill(FOG_COLOUR, bar.inflate(2, 2))
+        bar.width = bar.width * unit.mana // spec.mana
+        picture.fill(MANA_COLOUR, bar)
+    if unit.slowed:
+        feet = pygame.Rect(frame.left, frame.bottom - 8, frame.width, 10)
+        pygame.draw.ellipse(picture, SLOWED_COLOUR, feet, 2)
+    if unit.stunned:
+        picture.blit(sprite("things", "spark", UNIT_PIXELS * 2 // 3), frame.move(-4, 0))
+
+
+def _draw_roll(picture: pygame.Surface, units: Units, team: int, army: list[Fighter]) -> None:
+    """Each unit again along the bottom, by slot, since in a melee they hide each other's bars."""
+    for unit in army:
+        row, column = divmod(unit.slot, ROLL_COLUMNS)
+        frame = pygame.Rect(0, 0, UNIT_PIXELS, UNIT_PIXELS)
+        frame.left = 12 + team * (WIDTH // 2) + column * ROLL_PIXELS
+        frame.bottom = picture.height - 6 - row * (UNIT_PIXELS + 10)
+        spec = units.spec.units[unit.name]
+        picture.blit(_figure(spec, unit, team), frame)
+        _draw_condition(picture, spec, unit, frame)
 
 
 def _recent_blows(
@@ -96,6 +142,23 @@ def _recent_blows(
             if weapon and unit.reload >= max(weapon.cooldown - DECISION_FRAMES, 1):
                 blows.append((unit, target))
     return blows if bout.fight.last_hit_at else []  # a staggered first load is no blow
+
+
+def _draw_spells(
+    field: _Field, bout: Any, seat: int, team: int, armies: tuple[list[Fighter], list[Fighter]]
+) -> None:
+    """A team's storms, and a line for each other spell cast since the last decision."""
+    state, orders = bout.fight.armies[seat ^ team], bout.moves[seat ^ team].orders
+    for unit in armies[team]:
+        if not (spell := field.units.spec.units[unit.name].spell):
+            continue
+        if unit.waves:
+            x, y = (int(each[unit.slot]) * facing(seat) for each in (state.storm_x, state.storm_y))
+            field.draw_storm(x, y, spell.radius)
+        elif spell.effect in SPELL_COLOURS and unit.spell_wait >= spell.cooldown - DECISION_FRAMES:
+            for target in armies[team if spell.effect == "heal" else 1 - team]:
+                if orders[unit.slot] == order_to(Verb.CAST, target.slot):
+                    field.draw_line(SPELL_COLOURS[spell.effect], unit, target)
 
 
 def _draw_strength(picture: pygame.Surface, team: int, army: list[Fighter]) -> None:

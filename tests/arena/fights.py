@@ -10,10 +10,15 @@ from rts_gym.arena.scripts import Script
 from rts_gym.arena.units import load_units
 
 SCRIPTS = [script.name.lower().replace("_", "-") for script in Script]
+HEROES = sorted(set(load_scenario("heroes-14").first))
 
 
 def attack(enemy):
     return order_to(Verb.ATTACK, enemy)
+
+
+def cast(target):
+    return order_to(Verb.CAST, target)
 
 
 class Stage:

@@ -3,7 +3,7 @@ import pickle
 
 import numpy as np
 import pytest
-from arena.fights import SCRIPTS, Stage, attack, scenarios
+from arena.fights import HEROES, SCRIPTS, Stage, attack, scenarios
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -12,7 +12,7 @@ from rts_gym.arena.match import Fixture, play
 from rts_gym.arena.orders import Verb, order_to
 from rts_gym.arena.registry import agent_names, load_agent
 
-seeded = settings(derandomize=True, deadline=None, database=None, max_examples=60)
+seeded = settings(derandomize=True, deadline=None, database=None, max_examples=100)
 seeds, scripts = st.integers(0, 2**63 - 1), st.sampled_from(SCRIPTS)
 
 
@@ -23,7 +23,7 @@ def started(scenario, seed, a, b, seat=0):
 
 
 @seeded
-@given(scenarios(64), seeds, scripts, scripts)
+@given(scenarios(64) | scenarios(names=HEROES), seeds, scripts, scripts)
 def test_swapping_seats_gives_the_same_fight_turned_round(scenario, seed, a, b):
     batches = [started(scenario, seed, a, b, seat) for seat in (0, 1)]
     for batch in batches:
@@ -35,17 +35,19 @@ def test_swapping_seats_gives_the_same_fight_turned_round(scenario, seed, a, b):
 
 
 @seeded
-@given(scenarios(), seeds, scripts, scripts, st.integers(5, 90))
+@given(scenarios() | scenarios(names=HEROES), seeds, scripts, scripts, st.integers(5, 90))
 def test_fights_stay_sound_and_end_alike_however_time_is_cut(scenario, seed, a, b, frames):
     whole, cut = started(scenario, seed, a, b), started(scenario, seed, a, b)
     whole.advance()
-    armies = cut.bouts[0].fight.armies
+    armies, has_magic = cut.bouts[0].fight.armies, cut.bouts[0].fight.has_magic
     while not cut.over[0]:
         before, began = armies["hp"].copy(), cut.bouts[0].fight.frame
         cut.advance(frames)
         assert cut.over[0] or cut.bouts[0].fight.frame == began + frames
         assert np.all((armies["shields"] >= 0) & (armies["shields"] <= armies["hp"]))
-        assert np.all(armies["hp"] <= before)
+        whole_hp = cut.units.table[0].kinds["hp"][armies["kind"]]
+        assert np.all(armies["hp"] <= (whole_hp * (before > 0) if has_magic else before))
+        assert np.all(armies["mana"] >= 0)
         assert np.all((abs(armies["x"]) <= 640) & (abs(armies["y"]) <= 480))
     assert cut.bouts[0].fight.frame == whole.bouts[0].fight.frame <= scenario.time_limit
     assert np.array_equal(armies["hp"], whole.bouts[0].fight.armies["hp"])

@@ -83,6 +83,8 @@ def test_the_manuals_unit_file_changes_and_adds_units(tmp_path):
         ("[units.zealot]\nmin_range = 99", "min_range"),
         ("[units.reaver]\nsplash = [60, 40, 20]", "inner to the outer"),
         ("[units.zealot.weapon]\ncooldown = 0", "units.zealot.weapon.cooldown"),
+        ("[units.priest]\nmana = 4", "over mana"),
+        ("[units.priest.spell]\neffect = 'storm'", "storm spell needs radius and waves and most"),
         ("[units.ghost]\nspeed = 4", "units.ghost.hp"),
     ],
 )

@@ -49,6 +49,10 @@ def test_the_micro_tables_name_exactly_what_the_code_has():
     *_, (*_, info) = fighting.steps(env, fighting.idle)
     assert names_in(MICRO, "Actions") == set(env.action_names)
     assert names_in(MICRO, "Observation") == set(env.observation_names)
+    heroes = fighting.make("heroes-5").unwrapped
+    added = {*heroes.action_names, *heroes.observation_names}
+    added -= {*env.action_names, *env.observation_names}
+    assert names_in(MICRO, "Hero battles") == {name for name in added if "_is_" not in name}
     assert names_in(MICRO, "Options") == {*micro_tasks.Options.model_fields, "render_mode"}
     assert names_in(MICRO, "Reward") == set(info["reward_terms"])
     assert names_in(MICRO, "Endings and info") == set(info)

@@ -11,11 +11,12 @@ from rts_gym.arena.units import load_units
 from rts_gym.view import FIGHT_SHAPE, draw_fight
 from rts_gym.view.art import TEAM_COLOURS, drawing_of
 from rts_gym.view.canvas import BAR_PIXELS
+from rts_gym.view.fight import MANA_COLOUR
 
 
-def picture(scenario, seat=0, frames=1):
+def picture(scenario, seat=0, frames=1, agent="attack-closest"):
     batch = Batch(1)
-    batch.start(0, scenario, 0, (load_agent("attack-closest"), load_agent("kiter")), seat)
+    batch.start(0, scenario, 0, (load_agent(agent), load_agent("kiter")), seat)
     batch.advance(frames)
     return draw_fight(batch.bouts[0], batch.units, seat)
 
@@ -33,6 +34,16 @@ def test_the_own_army_is_blue_and_on_the_left_on_any_field(field):
 
 def test_both_seats_see_alike():
     assert np.array_equal(*(picture("protoss-8", seat, frames=80) for seat in range(2)))
+
+
+def test_hero_fights_show_mana_and_look_alike_from_both_seats():
+    def mana_pixels(pixels):
+        return (pixels == pygame.Color(MANA_COLOUR)[:3]).all(axis=2).sum()
+
+    start = picture("heroes-14", agent="computer")
+    spent, image = (picture("heroes-14", seat, 200, "computer") for seat in range(2))
+    assert mana_pixels(start) > mana_pixels(spent) > mana_pixels(picture("protoss-5")) == 0
+    assert np.array_equal(spent, image)
 
 
 def test_the_dead_are_not_drawn():

@@ -1,4 +1,5 @@
-"""A head for each unit: stop, step in one of eight directions, or attack one enemy."""
+"""A head for each unit: stop, step in one of eight directions, or attack one enemy. Where
+there is magic it may also cast on one unit of either side, or drink its potion."""
 
 from collections.abc import Sequence
 from enum import IntEnum
@@ -7,10 +8,12 @@ import numpy as np
 
 from rts_gym.arena.bout import Bout
 from rts_gym.arena.lanes import members
-from rts_gym.arena.orders import DIRECTIONS, STOP, Direction, Verb, order_to
-from rts_gym.arena.state import Army, Fight, UnitTable
+from rts_gym.arena.magic import can_cast, can_drink, can_heal, spell_of
+from rts_gym.arena.orders import DIRECTIONS, DRINK, STOP, Direction, Verb, order_to
+from rts_gym.arena.state import Army, Effect, Fight, UnitTable
 from rts_gym.arena.turn import can_target
 from rts_gym.compiled import Matrix, Vector, entry, kernel
+from rts_gym.envs.micro.observations import Blocks, Capacity
 from rts_gym.envs.report import Fact
 
 FIRST_MOVE = 1  # after "stop"
@@ -23,11 +26,18 @@ class Refusal(IntEnum):
     IMMOBILE = 2
     NO_TARGET = 3  # likewise
     CANNOT_HIT = 4
+    CANNOT_CAST = 5  # it has no spell for that side, or lacks the mana, or the spell is cooling
+    UNHURT = 6  # or it is the healer itself
+    NO_POTION = 7
 
 
-def action_names(enemies: int) -> tuple[str, ...]:
-    moves = (f"move_{direction.name.lower()}" for direction in Direction)
-    return ("stop", *moves, *(f"attack_{enemy}" for enemy in range(enemies)))
+def action_names(capacity: Capacity) -> tuple[str, ...]:
+    names = ["stop", *(f"move_{direction.name.lower()}" for direction in Direction)]
+    names += (f"attack_{enemy}" for enemy in range(capacity.enemies))
+    if capacity.has_magic:
+        names += (f"cast_enemy_{enemy}" for enemy in range(capacity.enemies))
+        names += (*(f"cast_own_{slot}" for slot in range(capacity.own)), "drink")
+    return tuple(names)
 
 
 @kernel
@@ -45,19 +55,43 @@ def _refusal(table: UnitTable, army: Army, slot: int, enemies: Army, action: int
 
 
 @kernel
+def _magic_refusal(
+    fight: Fight, table: UnitTable, blocks: Blocks, seat: int, slot: int, choice: int
+) -> int:
+    """`choice` counts from the first action after the attacks."""
+    army, friend = fight.armies[seat], choice - blocks.enemies
+    if army.hp[slot] == 0:
+        return Refusal.NO_UNIT
+    if friend == blocks.own:
+        if army.potions[slot] == 0:
+            return Refusal.NO_POTION
+        return Refusal.NONE if can_drink(table, army, slot) else Refusal.UNHURT
+    heals = spell_of(table, army, slot).effect == Effect.HEAL
+    if heals != (friend >= 0) or not can_cast(fight, table, army, slot):
+        return Refusal.CANNOT_CAST
+    if (army.hp[friend] if heals else fight.armies[1 - seat].hp[choice]) == 0:
+        return Refusal.NO_TARGET
+    return Refusal.UNHURT if heals and not can_heal(table, army, slot, friend) else Refusal.NONE
+
+
+@kernel
 def fill_mask(
-    fight: Fight, table: UnitTable, seat: int, width: int, mask: Vector[np.bool_]
+    fight: Fight, table: UnitTable, blocks: Blocks, seat: int, mask: Vector[np.bool_]
 ) -> None:
-    """The heads lie one after another, each `width` long. "stop" is always legal."""
+    """The heads lie one after another. "stop" is always legal."""
     army, enemies = fight.armies[seat], fight.armies[1 - seat]
+    width, first_cast = len(mask) // blocks.own, FIRST_ATTACK + blocks.enemies
     for place in range(len(mask)):
         mask[place] = False
     for first in range(0, len(mask), width):
         mask[first] = True
     for slot in members(army.alive):
         head = mask[slot * width :]
-        for action in range(FIRST_MOVE, width):
+        for action in range(FIRST_MOVE, first_cast):
             head[action] = _refusal(table, army, slot, enemies, action) == Refusal.NONE
+        for choice in range(width - first_cast):
+            refusal = _magic_refusal(fight, table, blocks, seat, slot, choice)
+            head[first_cast + choice] = refusal == Refusal.NONE
 
 
 @kernel
@@ -67,10 +101,17 @@ def _order_of(action: int) -> int:
     return order_to(Verb.MOVE, action - FIRST_MOVE) if action >= FIRST_MOVE else STOP
 
 
+@kernel
+def _magic_order_of(blocks: Blocks, choice: int) -> int:
+    friend = choice - blocks.enemies
+    return DRINK if friend == blocks.own else order_to(Verb.CAST, choice if friend < 0 else friend)
+
+
 @entry
 def take_actions(
     bouts: Sequence[Bout],
     tables: Sequence[UnitTable],
+    blocks: Sequence[Blocks],
     seats: Vector[np.int64],
     actions: Matrix[np.int64],
     facts: Matrix[np.int64],
@@ -81,8 +122,14 @@ def take_actions(
         army, enemies = bout.fight.armies[seat], bout.fight.armies[1 - seat]
         facts[index, Fact.REFUSAL] = Refusal.NONE
         for slot in range(actions.shape[1]):
-            refusal = _refusal(tables[0], army, slot, enemies, actions[index, slot])
-            bout.moves[seat].orders[slot] = STOP if refusal else _order_of(actions[index, slot])
+            action = actions[index, slot]
+            choice = action - FIRST_ATTACK - blocks[0].enemies
+            if choice < 0:
+                refusal, order = _refusal(tables[0], army, slot, enemies, action), _order_of(action)
+            else:
+                refusal = _magic_refusal(bout.fight, tables[0], blocks[0], seat, slot, choice)
+                order = _magic_order_of(blocks[0], choice)
+            bout.moves[seat].orders[slot] = STOP if refusal else order
             if refusal:
                 facts[index, Fact.REFUSAL] = refusal
                 facts[index, Fact.ILLEGAL_ACTIONS] += 1

@@ -12,7 +12,7 @@ from rts_gym.arena.pickling import recognised
 from rts_gym.arena.state import Ending, UnitTable, is_over
 from rts_gym.compiled import Matrix, Vector, entry
 from rts_gym.envs.base import BaseCore, Info, refusal_names
-from rts_gym.envs.micro.actions import FIRST_ATTACK, Refusal, action_names, fill_mask, take_actions
+from rts_gym.envs.micro.actions import Refusal, action_names, fill_mask, take_actions
 from rts_gym.envs.micro.observations import Blocks, observe
 from rts_gym.envs.micro.rewards import TERM_NAMES, measure
 from rts_gym.envs.micro.tasks import Episode, MicroCurriculum
@@ -27,7 +27,7 @@ class MicroCore(BaseCore):
 
     def __init__(self, count: int, curriculum: MicroCurriculum) -> None:
         capacity = curriculum.capacity
-        mask_width = capacity.own * len(action_names(capacity.enemies))
+        mask_width = capacity.own * len(action_names(capacity))
         super().__init__(count, len(capacity.observation_names()), mask_width)
         self.curriculum = curriculum
         self.batch = Batch(count, curriculum.units)
@@ -47,8 +47,8 @@ class MicroCore(BaseCore):
         self._fill(index, index + 1)
 
     def step(self, actions: NDArray[np.int64]) -> int:
-        batch = self.batch
-        take_actions(batch.bouts, batch.units.table, self.seats, actions, self.report.facts)
+        batch, facts = self.batch, self.report.facts
+        take_actions(batch.bouts, batch.units.table, self._blocks, self.seats, actions, facts)
         batch.advance(DECISION_FRAMES)
         return self._fill(0, len(self.seats))
 
@@ -99,7 +99,7 @@ def _fill_rows(
     for index in range(start, stop):
         fight, table, seat = bouts[index].fight, tables[0], seats[index]
         observe(fight, table, blocks[0], seat, observations[index])
-        fill_mask(fight, table, seat, FIRST_ATTACK + blocks[0].enemies, masks[index])
+        fill_mask(fight, table, blocks[0], seat, masks[index])
         measure(fight, table, seat, terms[index])
         rewards[index] = settle(terms[index], potentials[index], shaping)
         facts[index, Fact.TICK] = fight.frame

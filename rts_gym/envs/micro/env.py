@@ -22,7 +22,7 @@ class MicroLayout(Layout[MicroCore]):
     def _configure(self, options: dict[str, Any]) -> None:
         self._curriculum = MicroCurriculum(options)
         self.units, capacity = self._curriculum.units, self._curriculum.capacity
-        self.action_names = action_names(capacity.enemies)
+        self.action_names = action_names(capacity)
         self.observation_names = capacity.observation_names()
         self._action_shape = (capacity.own,)
 

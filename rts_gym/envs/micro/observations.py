@@ -1,4 +1,5 @@
-"""The observation of RTS-Micro-v0: the clocks, a block for each unit, and who can hit whom."""
+"""The observation of RTS-Micro-v0: the clocks, a block for each unit, who can hit whom, and
+where there is magic a second block for each unit."""
 
 from collections.abc import Sequence
 from enum import IntEnum
@@ -6,16 +7,18 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
+from rts_gym.arena.bodies import squared_gap
 from rts_gym.arena.lanes import members
 from rts_gym.arena.scenarios import Scenario
 from rts_gym.arena.scripts import closest_enemy
 from rts_gym.arena.state import MAX_KINDS, NOBODY, Army, Fight, Kind, UnitTable, facing
-from rts_gym.arena.turn import STANDOFF_FRAMES, can_target, squared_gap
+from rts_gym.arena.turn import STANDOFF_FRAMES, can_target
 from rts_gym.arena.units import Units
 from rts_gym.compiled import I32, Vector, kernel, new_records, record
 from rts_gym.envs.observations import squash
 
 WAIT_SCALE = 8  # frames
+SPELL_SCALE = 48  # frames
 OFFSET_SCALE = 128  # pixels
 
 
@@ -39,7 +42,20 @@ class Trait(IntEnum):
     IN_RANGE = 9
 
 
-CLOCKS, TRAITS = len(Clock), len(Trait)
+class Charm(IntEnum):
+    """A unit's second block."""
+
+    MANA = 0
+    SPELL_WAIT = 1
+    POTION = 2
+    SLOWED = 3
+    STUNNED = 4
+    WAVES = 5
+    STORM_X = 6
+    STORM_Y = 7
+
+
+CLOCKS, TRAITS, CHARMS = len(Clock), len(Trait), len(Charm)
 
 
 @record
@@ -58,25 +74,30 @@ class Capacity(NamedTuple):
     own: int
     enemies: int
     kinds: tuple[str, ...]
+    has_magic: bool
 
     @classmethod
-    def of(cls, scenarios: Sequence[Scenario]) -> "Capacity":
+    def of(cls, scenarios: Sequence[Scenario], units: Units) -> "Capacity":
         kinds = {name for each in scenarios for name in each.first + each.second}
         own = max(len(each.first) for each in scenarios)
-        return cls(own, max(len(each.second) for each in scenarios), tuple(sorted(kinds)))
+        enemies = max(len(each.second) for each in scenarios)
+        has_magic = any(units.table[0].magic[units.kind(name)].is_used for name in kinds)
+        return cls(own, enemies, tuple(sorted(kinds)), has_magic)
 
-    def holds(self, scenario: Scenario) -> bool:
-        own, enemies, kinds = Capacity.of([scenario])
+    def holds(self, other: "Capacity") -> bool:
+        own, enemies, kinds, _ = other
         return own <= self.own and enemies <= self.enemies and set(kinds) <= set(self.kinds)
 
     def observation_names(self) -> tuple[str, ...]:
         traits = [trait.name.lower() for trait in Trait] + [f"is_{name}" for name in self.kinds]
         own = [f"own_{slot}" for slot in range(self.own)]
         enemies = [f"enemy_{slot}" for slot in range(self.enemies)]
+        charms = [charm.name.lower() for charm in Charm if self.has_magic]
         return (
             *(clock.name.lower() for clock in Clock),
             *(f"{unit}_{trait}" for unit in own + enemies for trait in traits),
             *(f"{unit}_reaches_{enemy}" for unit in own for enemy in range(self.enemies)),
+            *(f"{unit}_{charm}" for unit in own + enemies for charm in charms),
         )
 
     def blocks(self, units: Units) -> Sequence[Blocks]:
@@ -148,6 +169,23 @@ def _describe_reach(
 
 
 @kernel
+def _describe_magic(
+    fight: Fight, table: UnitTable, army: Army, sign: int, out: Vector[np.float32]
+) -> None:
+    for slot in members(army.alive):
+        magic, block = table.magic[army.kind[slot]], out[slot * CHARMS :]
+        block[Charm.MANA] = army.mana[slot] / max(magic.mana, 1)
+        block[Charm.SPELL_WAIT] = squash(army.spell_at[slot] - fight.frame, SPELL_SCALE)
+        block[Charm.POTION] = army.potions[slot]
+        block[Charm.SLOWED] = squash(army.slowed_until[slot] - fight.frame, SPELL_SCALE)
+        block[Charm.STUNNED] = squash(army.stunned_until[slot] - fight.frame, SPELL_SCALE)
+        if army.waves[slot] > 0:
+            block[Charm.WAVES] = army.waves[slot] / magic.spell.waves
+            block[Charm.STORM_X] = 0.5 + 0.5 * sign * army.storm_x[slot] / fight.half_width
+            block[Charm.STORM_Y] = 0.5 + 0.5 * sign * army.storm_y[slot] / fight.half_height
+
+
+@kernel
 def observe(
     fight: Fight, table: UnitTable, blocks: Blocks, seat: int, out: Vector[np.float32]
 ) -> None:
@@ -162,3 +200,7 @@ def observe(
     _describe_army(fight, table, blocks, 1 - seat, facing(seat), out[first_enemy:])
     army, enemies = fight.armies[seat], fight.armies[1 - seat]
     _describe_reach(table, army, enemies, blocks.enemies, out[first_pair:])
+    if fight.has_magic:
+        charms = out[first_pair + blocks.own * blocks.enemies :]
+        _describe_magic(fight, table, army, facing(seat), charms)
+        _describe_magic(fight, table, enemies, facing(seat), charms[blocks.own * CHARMS :])

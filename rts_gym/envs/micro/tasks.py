@@ -61,7 +61,7 @@ class MicroCurriculum(BaseCurriculum[Task, _LoadedTask]):
     def __init__(self, keywords: Mapping[str, Any]) -> None:
         self.options = validated(Options, keywords, "RTS-Micro-v0")
         self.units = load_units(self.options.units)
-        self.capacity = Capacity.of(self.options.scenarios())
+        self.capacity = Capacity.of(self.options.scenarios(), self.units)
         super().__init__(Task, self.options)
 
     def _load(self, task: Task) -> _LoadedTask:
@@ -73,8 +73,8 @@ class MicroCurriculum(BaseCurriculum[Task, _LoadedTask]):
         return loaded
 
     def _require_room(self, scenario: Scenario) -> None:
-        if not self.capacity.holds(scenario):
-            own, enemies, kinds = self.capacity
+        if not self.capacity.holds(Capacity.of([scenario], self.units)):
+            own, enemies, kinds, _ = self.capacity
             raise ValueError(
                 f"{scenario.name!r} does not fit this env's spaces, which hold {own} units against "
                 f"{enemies}, of {', '.join(kinds)}: list it in `scenario` when making the env"

@@ -10,6 +10,7 @@ from rts_agents.micro.tactician.scans import (
     crowding_friend,
     most_crowded,
 )
+from rts_gym.arena.bodies import squared_gap
 from rts_gym.arena.lanes import (
     inline,
     members,
@@ -25,7 +26,7 @@ from rts_gym.arena.state import (
     UnitTable,
     facing,
 )
-from rts_gym.arena.turn import damage_to, squared_gap
+from rts_gym.arena.turn import damage_to
 from rts_gym.compiled import kernel
 
 # How much further than the closest enemy a better target may be.

@@ -15,3 +15,8 @@ gymnasium.register(
     entry_point="rts_gym.envs.micro.env:MicroEnv",
     vector_entry_point="rts_gym.envs.micro.env:MicroVectorEnv",
 )
+gymnasium.register(
+    "RTS-Classify-v0",
+    entry_point="rts_gym.envs.classify.env:ClassifyEnv",
+    vector_entry_point="rts_gym.envs.classify.env:ClassifyVectorEnv",
+)

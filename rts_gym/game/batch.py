@@ -64,12 +64,13 @@ class Batch:
         periods = (agent.period for _, agent in self._controllers)
         self._slice_ticks = math.gcd(DECISION_TICKS, *periods)
 
-    def step(self) -> int:
-        """Play DECISION_TICKS in each game that is not over. Returns how many are then over."""
-        for _ in range(DECISION_TICKS // self._slice_ticks):
+    def step(self, ticks: int = DECISION_TICKS) -> int:
+        """Play `ticks` in each game that is not over. Returns how many are then over."""
+        slice_ticks = math.gcd(ticks, self._slice_ticks)
+        for _ in range(ticks // slice_ticks):
             for controller in self._controllers.values():
                 controller.decide()
-            finished = advance(self.games, self._slice_ticks)
+            finished = advance(self.games, slice_ticks)
         return finished
 
     def ending(self, index: int, seat: int) -> Ending:

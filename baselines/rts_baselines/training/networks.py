@@ -80,7 +80,7 @@ def export_policy(
         masked=isinstance(model.policy, MaskableActorCriticPolicy),
         sampled=not isinstance(model.policy, DQNPolicy),
     )
-    layers = [_layer(linear) for linear in linears]
+    layers = [layer_of(linear) for linear in linears]
     if (normalizer := model.get_vec_normalize_env()) and normalizer.norm_obs:
         layers[0] = _normalizing(layers[0], normalizer, list(columns))
     return Policy(spec, layers)
@@ -114,7 +114,7 @@ def _activation(extractor: nn.Module, modules: list[nn.Module]) -> Activation:
     raise _unsupported(type(modules[1]).__name__)
 
 
-def _layer(linear: nn.Linear) -> Layer:
+def layer_of(linear: nn.Linear) -> Layer:
     return Layer(linear.weight.numpy(force=True).T.copy(), linear.bias.numpy(force=True).copy())
 
 

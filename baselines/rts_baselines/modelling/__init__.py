@@ -1,0 +1,1 @@
+"""Record games of RTS-Classify-v0, learn opponent models from them, and score declarations."""

@@ -1,0 +1,1 @@
+"""RTS-Classify-v0: name a hidden opponent's style, early."""

@@ -53,10 +53,7 @@ class Match:
     @property
     def interval(self) -> tuple[float, float]:
         """The 95 % Wilson interval of the win rate."""
-        from scipy.stats import binomtest  # slow to import, and of no use to workers
-
-        bounds = binomtest(self.count("win"), len(self.records)).proportion_ci(method="wilson")
-        return float(bounds.low), float(bounds.high)
+        return wilson_interval(self.count("win"), len(self.records))
 
     @property
     def wins_by_seat(self) -> list[int]:
@@ -101,6 +98,13 @@ class Match:
             "mean_units_lost": statistics.fmean(record.units_lost for record in self.records),
             "seconds": self.seconds,
         }
+
+
+def wilson_interval(successes: int, trials: int) -> tuple[float, float]:
+    from scipy.stats import binomtest  # slow to import, and of no use to workers
+
+    bounds = binomtest(successes, trials).proportion_ci(method="wilson")
+    return float(bounds.low), float(bounds.high)
 
 
 def _median(ticks: Iterable[int | None]) -> float | None:

@@ -1,6 +1,7 @@
 """Policies of RTS-Classify-v0 that follow a rule or a model."""
 
-from typing import NamedTuple, Protocol
+from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,7 +33,8 @@ def scout_harder(observations: Floats, masks: Masks) -> NDArray[np.int64]:
     return np.where(is_time & is_calm & masks[:, Action.SCOUT], Action.SCOUT, Action.WAIT)
 
 
-class DeclareWhenSure(NamedTuple):
+@dataclass(frozen=True)
+class DeclareWhenSure:
     """Scouts harder until the model is this confident of a style, or until the last call."""
 
     model: Model

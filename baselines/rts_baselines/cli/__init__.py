@@ -12,6 +12,7 @@ import typer
 
 from rts_baselines.cli.fuzzy import learn_measure
 from rts_baselines.cli.games import evaluate, list_names, match
+from rts_baselines.cli.modelling import dataset, learn_styles
 from rts_baselines.cli.reproduce import reproduce
 from rts_baselines.cli.timing import speed
 from rts_baselines.cli.training import train
@@ -26,7 +27,9 @@ COMMANDS: Commands = {
     "evaluate": evaluate,
     "match": match,
     "reproduce": reproduce,
+    "dataset": dataset,
     "learn-measure": learn_measure,
+    "learn-styles": learn_styles,
     "speed": speed,
 }
 

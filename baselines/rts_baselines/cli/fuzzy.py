@@ -1,15 +1,21 @@
 """The commands that learn a fuzzy measure, and rerun the fuzzy-integral paper's experiments."""
 
-import importlib.util
 import sys
-from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from rich.console import Group
 from typer import Option
 
-from rts_baselines.cli.options import Jobs, Json, SplitName, show
+from rts_baselines.cli.options import (
+    Force,
+    Jobs,
+    Json,
+    SplitName,
+    make_room,
+    require_train_extra,
+    show,
+)
 from rts_baselines.tables import table
 from rts_gym.files import validated
 
@@ -22,7 +28,6 @@ PREDICTORS = {"genetic": "Genetic", "least_squares": "Least squares", "constant"
 
 Population = Annotated[int, Option(help="Of the genetic algorithm.")]
 Generations = Annotated[int, Option(help="Of the genetic algorithm.")]
-Force = Annotated[bool, Option("--force", help="Replace files that exist.")]
 
 
 def learn_measure(
@@ -56,7 +61,7 @@ def learn_measure(
     lesson = validated(learning.Lesson, given, "options")
     if battles and simulate is not None:
         raise ValueError("give --battles or --simulate, not both")
-    _make_room([out], force)
+    make_room([out], force)
     count = SHIPPED_BATTLES if simulate is None else simulate
     fought = read_battles(battles) if battles else simulate_battles(count)
     learned = learning.learn_measure(fought, lesson)
@@ -95,9 +100,8 @@ def reproduce_fuzzy(
     given = {"population": population, "generations": generations}
     breeding, chosen = validated(Breeding, given, "options"), load_measure(measure)
     if plots:
-        if not importlib.util.find_spec("matplotlib"):
-            raise ValueError('plots need the train extra: pip install "rts-gym[train]"')
-        _make_room((plots / name for name in PLOT_FILES), force)
+        require_train_extra("matplotlib", "plotting")
+        make_room((plots / name for name in PLOT_FILES), force)
     terms = fuzzy.Terms(games, split, work, playout_frames)
     print("Learning a measure for each integral.", file=sys.stderr)
     learned = fuzzy.learn_each_integral(simulate_battles(fuzzy.BATTLES), breeding)
@@ -125,16 +129,6 @@ def reproduce_fuzzy(
 
         draw_fitness(fits, plots / PLOT_FILES[0])
         draw_win_rates(cells, plots / PLOT_FILES[1])
-
-
-def _make_room(paths: Iterable[Path], force: bool) -> None:
-    """Before the work, so that none is wasted."""
-    for path in paths:
-        if path.is_dir():
-            raise ValueError(f"{path} is a folder, where a file is to go")
-        if path.exists() and not force:
-            raise ValueError(f"{path} exists: choose another place, or add --force")
-        path.parent.mkdir(parents=True, exist_ok=True)
 
 
 def _fit_data(learned: "Learned") -> dict[str, Any]:

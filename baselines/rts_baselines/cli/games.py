@@ -3,7 +3,7 @@
 import contextlib
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from rich.console import Group
 from typer import Argument, Option
@@ -55,7 +55,7 @@ def match(
 
 def evaluate(
     agent: Annotated[str, Argument(help=AGENT_HELP)],
-    suite: Annotated[str, Option(help="The list of games.")] = "full-v0",
+    suite: Annotated[str, Option(help="The list of games; or classify-v0.")] = "full-v0",
     games: Annotated[
         int | None, Option(min=1, help="Games a pairing.", show_default="200; 100 with --experts")
     ] = None,
@@ -74,21 +74,23 @@ def evaluate(
 ) -> None:
     """Benchmark an agent on a fixed list of unseen games."""
     from rts_baselines import evaluation
+    from rts_baselines.modelling import benchmark
+    from rts_baselines.results import Evaluation
 
-    check_agents(agent, *(opponents or []))
-    with contextlib.redirect_stdout(sys.stderr):
-        result = evaluation.evaluate(
-            agent,
-            suite,
-            games=games,
-            opponents=opponents,
-            maps=maps,
-            split=split,
-            rules=rules,
-            experts=experts,
-            jobs=jobs,
-        )
-    show(result.summary(), evaluation_table(result), as_json)
+    result: Evaluation | benchmark.Declarations
+    terms: dict[str, Any] = {"games": games, "split": split, "rules": rules, "jobs": jobs}
+    if suite == benchmark.SUITE:
+        if opponents or maps or experts:
+            raise ValueError(f"{suite} takes no --opponent, --map or --experts")
+        result = benchmark.evaluate_declarations(agent, **terms)
+        show(result.summary(), result, as_json)
+    else:
+        check_agents(agent, *(opponents or []))
+        with contextlib.redirect_stdout(sys.stderr):
+            result = evaluation.evaluate(
+                agent, suite, opponents=opponents, maps=maps, experts=experts, **terms
+            )
+        show(result.summary(), evaluation_table(result), as_json)
     if out:
         result.save(out)
 

@@ -1,9 +1,10 @@
 """Options that several commands share, and how a command prints its result."""
 
 import contextlib
-import importlib
+import importlib.util
 import json
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -15,6 +16,7 @@ from rts_gym.game.splits import Split
 
 AGENT_HELP = "A name, a build order's .toml, a run's folder, module:attr or file.py:Class."
 
+Force = Annotated[bool, Option("--force", help="Replace files that exist.")]
 Jobs = Annotated[int, Option(min=1, help="Processes to play in. It changes no result.")]
 Json = Annotated[bool, Option("--json", help="Print JSON, alone on standard output.")]
 Maps = Annotated[
@@ -38,6 +40,21 @@ def check_agents(*choices: str, in_arena: bool = False) -> None:
                 registry.load_agent(choice)
         except (TypeError, SyntaxError) as error:
             raise ValueError(f"cannot load the agent {choice!r}: {error}") from error
+
+
+def require_train_extra(module: str, task: str) -> None:
+    if not importlib.util.find_spec(module):
+        raise ValueError(f'{task} needs the train extra: pip install "rts-gym[train]"')
+
+
+def make_room(paths: Iterable[Path], force: bool) -> None:
+    """Before the work, so that none is wasted."""
+    for path in paths:
+        if path.is_dir():
+            raise ValueError(f"{path} is a folder, where a file is to go")
+        if path.exists() and not force:
+            raise ValueError(f"{path} exists: choose another place, or add --force")
+        path.parent.mkdir(parents=True, exist_ok=True)
 
 
 def show(data: Any, table: RenderableType, as_json: bool = False) -> None:

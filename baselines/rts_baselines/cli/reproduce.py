@@ -6,6 +6,7 @@ from rich.console import Group
 from typer import Option, Typer
 
 from rts_baselines.cli.fuzzy import reproduce_fuzzy
+from rts_baselines.cli.modelling import reproduce_modelling
 from rts_baselines.cli.options import Jobs, Json, SplitName, show
 from rts_baselines.tables import table
 
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 reproduce = Typer(help="Rerun a paper's experiments, and show its figures beside ours.")
 reproduce.command("fuzzy")(reproduce_fuzzy)
+reproduce.command("modelling")(reproduce_modelling)
 
 
 @reproduce.command()

@@ -2,7 +2,6 @@
 
 import functools
 import gc
-import importlib.util
 import shlex
 import signal
 import sys
@@ -11,10 +10,18 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Exit, Option
 
-from rts_baselines.cli.options import Maps, Opponents, RulesPath, SplitName, check_agents
+from rts_baselines.cli.options import (
+    Maps,
+    Opponents,
+    RulesPath,
+    SplitName,
+    check_agents,
+    require_train_extra,
+)
 from rts_gym.game.splits import Split
 
 if TYPE_CHECKING:
+    from rts_baselines.modelling.benchmark import Declarations
     from rts_baselines.results import Evaluation
     from rts_baselines.training.run import Run
 
@@ -88,8 +95,7 @@ def _open_run(
 
     budget = validated(Budget, limits, "options") if limits else None
     config = configure(budget=budget, **options)  # before torch's slow import: fail early
-    if not importlib.util.find_spec("sb3_contrib"):
-        raise ValueError('training needs the train extra: pip install "rts-gym[train]"')
+    require_train_extra("sb3_contrib", "training")
     from rts_baselines.training.run import Run
 
     return Run.resume(resume, budget) if resume else Run.start(config, out)
@@ -119,23 +125,22 @@ def _benchmark(
 
     from rts_agents.learned import load_policy
     from rts_baselines.evaluation import evaluate
+    from rts_baselines.modelling import benchmark
 
-    play = functools.partial(
-        evaluate,
-        load_policy(run.folder),
-        run.config.suite,
-        games=games,
-        split=split,
-        rules=run.config.env_keywords.get("rules"),
-        jobs=jobs or joblib.cpu_count(),
-    )
+    rules = run.config.env_keywords.get("rules")
+    terms: dict[str, Any] = {"games": games, "split": split, "rules": rules}
+    terms["jobs"] = jobs or joblib.cpu_count()
     print("Evaluating on unseen games.", file=sys.stderr)
+    if run.config.suite == benchmark.SUITE:
+        _report(benchmark.evaluate_declarations(run.folder, **terms), run.folder, "evaluation")
+        return
+    play = functools.partial(evaluate, load_policy(run.folder), run.config.suite, **terms)
     _report(play(), run.folder, "evaluation")
     if experts:
         print("Comparing with the managers, which play more slowly.", file=sys.stderr)
         _report(play(experts=True), run.folder, "experts")
 
 
-def _report(evaluation: "Evaluation", folder: Path, name: str) -> None:
+def _report(evaluation: "Evaluation | Declarations", folder: Path, name: str) -> None:
     evaluation.save(folder, name)
     print(f"\n{evaluation}\n", flush=True)

@@ -1,7 +1,7 @@
 """Play a fixed list of games of RTS-Classify-v0, and keep all that the host saw."""
 
 import functools
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,19 +11,42 @@ from rts_agents.policy_agent import PolicyFunction
 from rts_baselines.matches import play_in_processes, schedule
 from rts_gym.envs.actions import checked_actions
 from rts_gym.envs.classify.core import ClassifyCore
+from rts_gym.envs.classify.evidence import TICKS_PER_MINUTE
 from rts_gym.envs.classify.steps import ACTION_NAMES, DEADLINE_TICKS, STEP_TICKS
 from rts_gym.envs.classify.tasks import ClassifyCurriculum, Episode
 from rts_gym.game.match import GAMES_AT_ONCE
 
 STEPS = DEADLINE_TICKS // STEP_TICKS + 1  # observations in the longest game
+STEPS_A_MINUTE = TICKS_PER_MINUTE // STEP_TICKS
+MINUTES = (4, 6, 8, 12, 20)  # at which models are scored
 MAX_GAMES = 20_000  # of 100 kB each
+
+Array = NDArray[Any]
 
 
 class Game(NamedTuple):
     observations: NDArray[np.float32]  # [step, feature]
     labels: NDArray[np.int8]  # the style in force at each step
+    ticks: NDArray[np.int64]
     reward: float
     info: dict[str, Any]  # of the last step
+
+
+class Tapes:
+    """Games side by side, as [game, step]."""
+
+    def __init__(self, games: Sequence[Game]) -> None:
+        self.games = games
+        last_steps = np.array([len(game.labels) - 1 for game in games])
+        self._steps = np.minimum(np.arange(STEPS), last_steps[:, None])
+        self.is_live = self._steps == np.arange(STEPS)
+        pairs = list(zip(games, self._steps, strict=True))
+        self.observations = np.stack([game.observations[steps] for game, steps in pairs])
+        self.labels = np.stack([game.labels[steps] for game, steps in pairs])
+
+    def played(self, function: Callable[[Array], Array]) -> Array:
+        """A model's [game, step, class], held from each game's end on."""
+        return np.take_along_axis(function(self.observations), self._steps[..., None], axis=1)
 
 
 def record_games(
@@ -80,5 +103,7 @@ def _play_together(
         labels = np.where(ticks < change, first, later).astype(np.int8)
         facts = {key: core.info(row)[key] for key in ("tick", "illegal_actions")}
         info = core.last_info(row) | facts
-        games.append(Game(observations[row, :length].copy(), labels, float(rewards[row]), info))
+        games.append(
+            Game(observations[row, :length].copy(), labels, ticks, float(rewards[row]), info)
+        )
     return games

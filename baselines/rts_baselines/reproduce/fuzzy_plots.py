@@ -26,7 +26,7 @@ def draw_fitness(fits: Rows, path: Path) -> None:
     axes.set(xlabel="Generation", ylabel="Best fitness", title="Learning from simulated battles")
     axes.grid(alpha=0.3)
     axes.legend(loc="lower right")
-    _save(figure, path)
+    save_figure(figure, path)
 
 
 def draw_win_rates(cells: Rows, path: Path) -> None:
@@ -45,7 +45,7 @@ def draw_win_rates(cells: Rows, path: Path) -> None:
         axes.grid(axis="y", alpha=0.3)
     panels[0].set_ylabel("Games won against LTD2 (%), 95% interval")
     panels[0].legend(title="Measure", loc="upper left", ncols=len(measures))
-    _save(figure, path)
+    save_figure(figure, path)
 
 
 def _draw_cells(axes: Axes, cells: Rows, shift: float) -> None:
@@ -56,7 +56,7 @@ def _draw_cells(axes: Axes, cells: Rows, shift: float) -> None:
     axes.set_xticks(places, [str(cell["types"] or "all") for cell in cells])
 
 
-def _save(figure: Figure, path: Path) -> None:
+def save_figure(figure: Figure, path: Path) -> None:
     picture = io.BytesIO()
     figure.savefig(picture, format="png")
     write_atomically(path, picture.getvalue())

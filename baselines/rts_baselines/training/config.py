@@ -7,6 +7,7 @@ import pydantic
 
 from rts_agents.learned.policy import Activation
 from rts_baselines.evaluation import SUITES
+from rts_baselines.modelling.benchmark import SUITE as CLASSIFY_SUITE
 from rts_baselines.names import named
 from rts_gym.files import FilePath, Strict, read_toml, validated
 
@@ -31,6 +32,8 @@ class RewardSettings(Strict):
     economy: pydantic.FiniteFloat = 1.0
     army: pydantic.FiniteFloat = 1.0
     damage: pydantic.FiniteFloat = 1.0
+    earliness: pydantic.FiniteFloat = 1.0
+    scouting: pydantic.FiniteFloat = 1.0
 
 
 class HandicapSettings(Strict):
@@ -120,7 +123,9 @@ def configure(
         )
     table = named("environment", env_id, read_toml(settings_file))
     settings = validated(EnvSettings, table, settings_file)
-    named("suite", settings.suite, SUITES)  # now, rather than after the training
+    named(
+        "suite", settings.suite, dict.fromkeys([*SUITES, CLASSIFY_SUITE])
+    )  # now, rather than after the training
     config = {
         "env_id": env_id,
         "env_keywords": settings.env | {"opponent": settings.opponents} | env_keywords,

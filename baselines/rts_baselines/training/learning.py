@@ -113,6 +113,7 @@ class _Monitor(BaseCallback):
         status = f"{minutes}:{seconds:02}  {run.steps:,} steps"
         if recent := run.episodes[-RECENT_GAMES:]:
             status += f"  won {_win_rate(recent):.0%} of the last {len(recent)}"
+        if recent and run.config.aids.handicap.start > 0:
             status += f"  handicap {fmean(run.curriculum.handicaps.values()):.0%}"
         return status
 

@@ -18,7 +18,8 @@ class WeightedReward(VecEnvWrapper):
 
     def __init__(self, envs: VecEnv, weights: RewardSettings) -> None:
         super().__init__(envs)
-        self.weights = weights
+        self._if_won = dict(weights) | {"outcome": weights.win}
+        self._otherwise = dict(weights) | {"outcome": weights.loss}
 
     def reset(self) -> VecEnvObs:
         return self.venv.reset()
@@ -29,13 +30,8 @@ class WeightedReward(VecEnvWrapper):
         return observations, np.array(rewards, np.float32), dones, infos
 
     def _reward(self, terms: Mapping[str, float]) -> float:
-        weights, outcome = self.weights, terms["outcome"]
-        return (
-            (weights.win if outcome > 0 else weights.loss) * outcome
-            + weights.economy * terms["economy"]
-            + weights.army * terms["army"]
-            + weights.damage * terms["damage"]
-        )
+        factors = self._if_won if terms["outcome"] > 0 else self._otherwise
+        return sum([factors[name] * amount for name, amount in terms.items()])
 
 
 class FadingHandicap(VecEnvWrapper):
@@ -62,7 +58,7 @@ class FadingHandicap(VecEnvWrapper):
         observations, rewards, dones, infos = self.venv.step_wait()
         for index in np.flatnonzero(dones):
             info = infos[index]
-            info["handicap"] = self._in_force_at_start[index][info["opponent"]]
+            info["handicap"] = self._in_force_at_start[index].get(info["opponent"], 0.0)
             self._in_force_at_start[index] = self._in_force
             self._adapt(info["opponent"], info["outcome"] == "win")
         self._steps += 1
@@ -71,11 +67,12 @@ class FadingHandicap(VecEnvWrapper):
         return observations, rewards, dones, infos
 
     def _adapt(self, name: str, has_won: bool) -> None:
-        handicap = self.handicaps[name] + (-self.settings.step if has_won else self.settings.step)
+        step = -self.settings.step if has_won else self.settings.step
+        handicap = self.handicaps.get(name, 0.0) + step
         self.handicaps[name] = round(min(max(handicap, 0.0), self.settings.start), 6)
 
     def _apply(self) -> None:
-        if self.handicaps != self._in_force:
+        if self.settings.start > 0 and self.handicaps != self._in_force:
             self._in_force = dict(self.handicaps)
             tasks = [
                 {"opponent": opponent, "handicap": self.handicaps[opponent.name]}

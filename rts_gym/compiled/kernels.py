@@ -9,7 +9,7 @@ code. Compiled code cannot allocate: callers pass the arrays that it needs.
 import functools
 import inspect
 from collections.abc import Callable, Sequence
-from typing import Any, ParamSpec, TypeVar, get_args, get_origin
+from typing import Any, ParamSpec, TypeVar, cast, get_args, get_origin
 
 import numba
 import numpy as np
@@ -43,7 +43,7 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
 
 
 def entry(function: Callable[P, R]) -> Callable[P, R]:
-    """Let Python call `function` as machine code, with the GIL released.
+    """Let Python call `function` as machine code, with positional arguments and the GIL released.
 
     It is compiled, or loaded from disk, on the first call. To call one function from both
     worlds, make it a kernel and give `entry(function)` a second name.
@@ -51,19 +51,21 @@ def entry(function: Callable[P, R]) -> Callable[P, R]:
     # Taken at import, while the files are still what Python has loaded.
     stamp = source_stamp(function.__module__)
 
-    @functools.cache
-    def machine_code() -> Any:
+    def compile_and_call(*arguments: Any) -> Any:
         dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
         attach_cache(dispatcher, stamp)
         dispatcher.compile(_signature(function))
         dispatcher.disable_compile()
-        return dispatcher
+        target[0] = dispatcher
+        return dispatcher(*arguments)
+
+    target = [compile_and_call]  # until the first call
 
     @functools.wraps(function)
-    def call(*arguments: P.args, **keywords: P.kwargs) -> R:
-        return machine_code()(*arguments, **keywords)
+    def call(*arguments: Any) -> Any:
+        return target[0](*arguments)
 
-    return call
+    return cast(Callable[P, R], call)
 
 
 def _signature(function: Callable[..., Any]) -> Any:

@@ -126,6 +126,8 @@ def take_actions(games: Sequence[Game], seats: Vector[np.int64], actions: Vector
 
 def checked_actions(actions: object, shape: tuple[int, ...], count: int) -> Vector[np.int64]:
     """Actions as a flat array that is safe for `take_actions`, or a ValueError."""
+    if type(actions) in (int, np.int64) and not shape and 0 <= actions < count:  # type: ignore[operator]
+        return np.array((actions,))  # the usual case, in which NumPy's checks would cost the most
     try:
         array = np.asarray(actions)
     except ValueError as error:  # such as the pair that Stable-Baselines3's `predict` returns

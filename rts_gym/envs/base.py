@@ -97,14 +97,14 @@ class BaseCore(ABC):
         return self.report.observations[index].copy()
 
     def info(self, index: int) -> Info:
-        tick, refusal, illegal_actions = self.report.facts[index].tolist()
-        terms = self.report.terms[index].tolist()
+        _, masks, terms, facts, _ = self.report
+        tick, refusal, illegal_actions = facts[index].tolist()
         return {
-            "action_mask": self.report.masks[index].copy(),
+            "action_mask": masks[index].copy(),
             "tick": tick,
             "refusal": self.refusal_names[refusal],
             "illegal_actions": illegal_actions,
-            "reward_terms": dict(zip(self.term_names, terms, strict=True)),
+            "reward_terms": dict(zip(self.term_names, terms[index].tolist())),  # noqa: B905 (slow)
         }
 
 

@@ -1,21 +1,49 @@
 """Games of RTS-Full-v0 with a learner in each, and what its envs tell of themselves."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rts_gym.envs.actions import action_names, take_actions
+from rts_gym.compiled import Matrix, Vector, entry
+from rts_gym.envs.actions import action_names, fill_mask, take_actions
 from rts_gym.envs.base import RENDER_MODES, BaseCore, Info, Layout, refusal_names
-from rts_gym.envs.observations import observation_names, observe
-from rts_gym.envs.report import Report
-from rts_gym.envs.rewards import TERM_NAMES, score
+from rts_gym.envs.observations import fill_observation, observation_names
+from rts_gym.envs.report import Fact, Report, settle
+from rts_gym.envs.rewards import TERM_NAMES, measure_potentials
 from rts_gym.envs.tasks import Curriculum, Episode
 from rts_gym.game.agents import DECISION_TICKS
 from rts_gym.game.batch import Batch, Side
 from rts_gym.game.commands import Refusal
 from rts_gym.game.start import Terms
+from rts_gym.game.state import Game
 from rts_gym.rules.tables import TICKS_PER_SECOND
+
+
+@entry
+def _observe_and_score(
+    games: Sequence[Game],
+    seats: Vector[np.int64],
+    shaping: float,
+    potentials: Matrix[np.float64],
+    observations: Matrix[np.float32],
+    masks: Matrix[np.bool_],
+    terms: Matrix[np.float64],
+    facts: Matrix[np.int64],
+    rewards: Vector[np.float64],
+) -> None:
+    """Fill a report, in one pass over the games."""
+    for index in range(len(games)):
+        game = games[index]
+        player = game.players[seats[index]]
+        fill_observation(game, player, observations[index])
+        fill_mask(game, player, masks[index])
+        measure_potentials(game, player, terms[index])
+        rewards[index] = settle(terms[index], potentials[index], shaping)
+        facts[index, Fact.TICK] = game.tick
+        facts[index, Fact.REFUSAL] = player.tally.refusal
+        facts[index, Fact.ILLEGAL_ACTIONS] = player.tally.illegal_actions
 
 
 class Core(BaseCore):
@@ -50,8 +78,7 @@ class Core(BaseCore):
         return finished
 
     def _fill(self, games: Any, seats: Any, potentials: Any, report: Report) -> None:
-        observe(games, seats, report.observations, report.masks)
-        score(games, seats, self._shaping, potentials, report.terms, report.facts, report.rewards)
+        _observe_and_score(games, seats, self._shaping, potentials, *report)
 
     def finished_rows(self) -> list[int]:
         return self.batch.games["over"].nonzero()[0].tolist()

@@ -4,14 +4,12 @@ Each potential lies between 0 and its weight, and a win fills them all. So a loo
 nothing, every win earns the same however long it takes, and no other ending earns as much.
 """
 
-from collections.abc import Sequence
 from enum import IntEnum
 
 import numpy as np
 
-from rts_gym.compiled import Matrix, Vector, entry, kernel
+from rts_gym.compiled import Vector, kernel
 from rts_gym.envs.observations import squash
-from rts_gym.envs.report import Fact, settle
 from rts_gym.game.lookup import enemy_of
 from rts_gym.game.state import Game, Player
 from rts_gym.rules.tables import Role
@@ -33,7 +31,7 @@ DAMAGE_SCALE = 20_000
 
 
 @kernel
-def _measure(game: Game, player: Player, potentials: Vector[np.float64]) -> None:
+def measure_potentials(game: Game, player: Player, potentials: Vector[np.float64]) -> None:
     workers, soldiers = 0, 0
     for index in range(game.constants.kind_count):
         kind = player.kinds[index]
@@ -48,23 +46,3 @@ def _measure(game: Game, player: Player, potentials: Vector[np.float64]) -> None
     potentials[Term.DAMAGE] = squash(player.tally.worth_destroyed, DAMAGE_SCALE)
     for term in range(len(WEIGHTS)):
         potentials[term] = WEIGHTS[term] * (1.0 if outcome > 0 else potentials[term])
-
-
-@entry
-def score(
-    games: Sequence[Game],
-    seats: Vector[np.int64],
-    shaping: float,
-    potentials: Matrix[np.float64],
-    terms: Matrix[np.float64],
-    facts: Matrix[np.int64],
-    rewards: Vector[np.float64],
-) -> None:
-    """Bring `potentials` up to date, put their changes in `terms`, and sum those."""
-    for index in range(len(games)):
-        player = games[index].players[seats[index]]
-        _measure(games[index], player, terms[index])
-        rewards[index] = settle(terms[index], potentials[index], shaping)
-        facts[index, Fact.TICK] = games[index].tick
-        facts[index, Fact.REFUSAL] = player.tally.refusal
-        facts[index, Fact.ILLEGAL_ACTIONS] = player.tally.illegal_actions

@@ -15,6 +15,14 @@ def has_bit(bitboard: Vector[np.int64], tile: int) -> bool:
 
 
 @kernel
+def bits_from(bitboard: Vector[np.int64], tile: int) -> int:
+    """The bits of a tile and of those to its right, the tile's lowest."""
+    word, shift = tile >> 6, tile & 63
+    low = np.int64(np.uint64(bitboard[word]) >> np.uint64(shift))
+    return low | (bitboard[word + 1] << 1) << (63 - shift)
+
+
+@kernel
 def draw_square(chart: Vector[np.int8], square: int, side: int, terrain: int) -> None:
     for row in range(square, square + side * STRIDE, STRIDE):
         for tile in range(row, row + side):
@@ -76,5 +84,11 @@ def take_off_map(game: Game, unit: Unit) -> None:
 
 @kernel
 def move_to(game: Game, unit: Unit, tile: int) -> None:
-    take_off_map(game, unit)
-    put_on_map(game, unit, tile)
+    """For a unit of one tile."""
+    if cell_of(tile) != cell_of(unit.tile):
+        take_off_map(game, unit)
+        put_on_map(game, unit, tile)
+        return
+    occupants = game.occupants[layer_of(unit.domain)]
+    occupants[unit.tile], occupants[tile] = NOBODY, unit.id & SEAT_AND_SLOT_MASK
+    unit.tile = tile

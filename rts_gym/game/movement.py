@@ -20,7 +20,7 @@ from rts_gym.game.grid import (
 )
 from rts_gym.game.lookup import in_reach, is_free, kind_of, occupant, owner_of
 from rts_gym.game.schedule import keep_busy, wake_in
-from rts_gym.game.search import search_route
+from rts_gym.game.search import close_route, direct_route, search_route
 from rts_gym.game.state import NOBODY, ROUTE_STEPS, SEARCH_BUDGET, Field, Game, Order, Unit
 from rts_gym.rules.tables import Role
 
@@ -28,6 +28,7 @@ LOCAL_TILES = 18  # a nearer goal is searched for, and a further one has a field
 SHARED_FIELD_COST = 12 * STRAIGHT  # goals this near each other share a field
 BARRIER_TICKS = 600  # how long a field is believed when it says that no way leads nearer
 CHASE_BUDGET = 60  # a foe that takes a longer search is not worth leaving the road for
+OBSTACLE_TILES = 3  # from the middle of the largest building to the ground beside it
 CROWD_TILES = 8
 WAIT_TICKS = 15
 PUSH_AFTER = 3  # failed attempts, before a unit displaces a busy friend
@@ -95,9 +96,7 @@ def _follow_field(game: Game, unit: Unit, field: Field) -> None:
             break
         steps += 1
         unit.route[ROUTE_STEPS - steps] = tile
-    for place in range(steps):
-        unit.route[place] = unit.route[ROUTE_STEPS - steps + place]
-    unit.steps_left = steps
+    close_route(unit, steps)
 
 
 @kernel
@@ -113,12 +112,24 @@ def _plan_by_field(game: Game, unit: Unit, goal: int, tolerance: int) -> bool:
 
 
 @kernel
+def _plan_by_search(game: Game, unit: Unit, goal: int, side: int, reach: int) -> bool:
+    """No search reaches a spot inside an obstacle: it goes nearby, and a field does the rest."""
+    if reach == 0 and owner_of(game, unit).chart[goal] & unit.domain == 0:
+        reach = OBSTACLE_TILES
+    if in_reach(unit, goal, side, reach):
+        return False
+    return search_route(game, unit, goal, side, reach, SEARCH_BUDGET)
+
+
+@kernel
 def _plan(game: Game, unit: Unit, goal: int, side: int, reach: int) -> bool:
     unit.route_goal, unit.steps_left = goal, 0
+    is_local = in_reach(unit, goal, side, LOCAL_TILES)
+    if is_local and direct_route(game, unit, goal, side, reach):
+        return True
     if unit.foe != NOBODY:
         return search_route(game, unit, goal, side, reach, CHASE_BUDGET)
-    is_local = in_reach(unit, goal, side, LOCAL_TILES)
-    if is_local and search_route(game, unit, goal, side, reach, SEARCH_BUDGET):
+    if is_local and _plan_by_search(game, unit, goal, side, reach):
         return True
     tolerance = 0 if is_local else SHARED_FIELD_COST
     return _plan_by_field(game, unit, nearest_tile(goal, side, unit.tile), tolerance)

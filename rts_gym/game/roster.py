@@ -16,6 +16,7 @@ from rts_gym.rules.tables import TICKS_PER_SECOND, Role, contains
 def count_owned(game: Game, player: Player, kind: int, change: int) -> None:
     """Add or take away a finished thing, with all that follows from owning it."""
     player.food_made += change * player.kinds[kind].feeds
+    player.buildings_changed |= player.kinds[kind].role == Role.BUILDING
     player.tech = player.gold_bonus_percent = player.wood_bonus_percent = 0
     for other in range(game.constants.kind_count):
         if contains(player.kinds[kind].counts_as, other):
@@ -80,7 +81,7 @@ def add_unit(game: Game, player: Player, kind: int, tile: int, unfinished: bool)
     wake_in(game, unit, 1)
     count_mouth(player, kind, 1)
     if stats.role == Role.BUILDING:
-        player.buildings += 1
+        player.buildings, player.buildings_changed = player.buildings + 1, True
         set_terrain(game, player, tile, stats.side, Terrain.BUILDING)
     if unfinished:
         player.coming[kind] += 1
@@ -109,7 +110,7 @@ def remove_unit(game: Game, unit: Unit) -> None:
     take_off_map(game, unit)
     count_mouth(player, unit.kind, -1)
     if unit.role == Role.BUILDING:
-        player.buildings -= 1
+        player.buildings, player.buildings_changed = player.buildings - 1, True
         set_terrain(game, player, unit.tile, unit.side, Terrain.GRASS)
     if unit.unfinished:
         player.coming[unit.kind] -= 1

@@ -25,6 +25,7 @@ CELL_SIDE = 8
 CELLS_ACROSS = MAX_SIDE // CELL_SIDE
 FIELDS = 5
 SEARCH_BUDGET = 400
+COST_BUCKETS = 512  # dearer routes than this count as equally dear
 SQUADS = 8
 NO_SQUAD, ARMY = 0, 1  # new soldiers join ARMY; the other squads are for deciders to fill
 
@@ -171,6 +172,7 @@ class Player:
     facing: I8
     sees_all: bool
     has_shore: bool
+    buildings_changed: bool  # since `lit_by_buildings` was worked out
     start: I16  # the centre of the first hall
     rally: I16  # a little way from it towards the enemy
     income_percent: I16
@@ -200,6 +202,7 @@ class Player:
     units: Annotated[Sequence[Unit], SLOTS]
     # What it knows.
     visible: Bitboard
+    lit_by_buildings: Bitboard
     explored: Bitboard
     swept: Bitboard  # seen during the present search for buildings
     outdated: Bitboard  # where the chart differs from the terrain
@@ -241,12 +244,27 @@ class Node:
 
 
 @record
+class Waiting:
+    node: I16
+    below: I16  # in its stack; 0 at the bottom
+
+
+@record
+class Frontier:
+    """The nodes that a search has yet to expand, as a stack for each cost."""
+
+    pushed: I32
+    lowest: I32  # no cheaper stack holds any
+    tops: Annotated[Vector[np.int16], COST_BUCKETS]
+    waiting: Annotated[Sequence[Waiting], 8 * SEARCH_BUDGET + 1]
+
+
+@record
 class Scratch:
     """Working memory of path searches. No result depends on what it held before."""
 
     node_count: I32
-    heap_count: I32
-    heap: Annotated[Vector[np.int64], 8 * SEARCH_BUDGET + 1]
+    frontier: Frontier
     node_of: Annotated[Vector[np.int16], TILES]
     nodes: Annotated[Sequence[Node], TILES]
     queues: Annotated[Matrix[np.int16], (2, TILES)]

@@ -7,10 +7,10 @@ import math
 
 import numpy as np
 
-from rts_gym.compiled import kernel
-from rts_gym.game.board import has_bit
+from rts_gym.compiled import Vector, kernel
+from rts_gym.game.board import bits_from, has_bit
 from rts_gym.game.grid import STRIDE, axis_gap, tile_at, x_of, y_of
-from rts_gym.game.lookup import SLOT_MASK, enemy_of
+from rts_gym.game.lookup import SLOT_MASK, enemy_of, kind_of
 from rts_gym.game.state import MAX_SIGHTINGS, NOBODY, Game, Player, Sighting, Unit
 from rts_gym.game.terrain import MINE_SIDE
 from rts_gym.rules.tables import MAX_SIGHT, Role
@@ -31,11 +31,12 @@ _HALF_WIDTHS = np.array(
 def sees_square(player: Player, square: int, side: int) -> bool:
     if player.sees_all:
         return True
+    if side == 1:
+        return has_bit(player.visible, square)
+    bits = 0
     for row in range(square, square + side * STRIDE, STRIDE):
-        for tile in range(row, row + side):
-            if has_bit(player.visible, tile):
-                return True
-    return False
+        bits |= bits_from(player.visible, row)
+    return bits & ((1 << side) - 1) != 0
 
 
 @kernel
@@ -110,23 +111,35 @@ def forget(player: Player, enemy: Unit) -> None:
 
 
 @kernel
-def _light_circle(game: Game, player: Player, unit: Unit) -> None:
-    x, y, sight = x_of(unit.tile), y_of(unit.tile), player.kinds[unit.kind].sight
+def _light_circle(game: Game, unit: Unit, lit: Vector[np.int64]) -> None:
+    x, y, sight = x_of(unit.tile), y_of(unit.tile), kind_of(game, unit).sight
     for row in range(max(y - sight, 0), min(y + unit.side + sight, game.height)):
         half_width = _HALF_WIDTHS[sight, axis_gap(row, 1, y, unit.side)]
         left, right = max(x - half_width, 0), min(x + unit.side + half_width, game.width)
         bits, first = (1 << (right - left)) - 1, tile_at(left, row)
-        player.visible[first >> 6] |= bits << (first & 63)
-        player.visible[(first >> 6) + 1] |= (bits >> 1) >> (63 - (first & 63))
+        lit[first >> 6] |= bits << (first & 63)
+        lit[(first >> 6) + 1] |= (bits >> 1) >> (63 - (first & 63))
+
+
+@kernel
+def _light_buildings(game: Game, player: Player) -> None:
+    player.buildings_changed = False
+    for word in range(len(player.lit_by_buildings)):
+        player.lit_by_buildings[word] = 0
+    for unit in player.units[: player.slots]:
+        if unit.role == Role.BUILDING:
+            _light_circle(game, unit, player.lit_by_buildings)
 
 
 @kernel
 def _light_map(game: Game, player: Player) -> None:
+    if player.buildings_changed:
+        _light_buildings(game, player)
     for word in range(len(player.visible)):
-        player.visible[word] = 0
+        player.visible[word] = player.lit_by_buildings[word]
     for unit in player.units[: player.slots]:
-        if unit.id != NOBODY and not unit.inside:
-            _light_circle(game, player, unit)
+        if (unit.role == Role.WORKER or unit.role == Role.SOLDIER) and not unit.inside:
+            _light_circle(game, unit, player.visible)
     for word in range(len(player.visible)):
         player.explored[word] |= player.visible[word]
         player.swept[word] |= player.visible[word]

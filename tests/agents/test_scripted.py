@@ -130,7 +130,7 @@ def test_guards_that_return_go_back_to_the_rally(scripted):
 
 
 @pytest.mark.parametrize("returns", [False, True])
-def test_only_guards_that_return_let_a_scout_go(scripted, returns):
+def test_only_guards_that_return_go_back_after_a_chase(scripted, returns):
     stage = scripted("{ home = { footman = 1 } }", options=f"guards_return = {returns}".lower())
     x, y = stage.view().rally
     (guard,) = stage.army(0, "footman", 1, (x, y))
@@ -138,7 +138,7 @@ def test_only_guards_that_return_let_a_scout_go(scripted, returns):
     scout.record.hp = 1000
     scout.command(Order.MOVE, stage.view(1).rally)
     stage.run(900)
-    assert (stage.view().distance_from_home(guard.place) < 25) == returns
+    assert (guard.place == (x, y)) == returns
 
 
 def test_a_step_can_wait_for_the_clock(scripted):
@@ -221,8 +221,7 @@ def test_each_rush_beats_weak_opponents(rush, victim):
     opponent = ROOT / victim if victim.endswith(".toml") else victim
     games = fixtures("small", 8) + fixtures("medium", 2) + fixtures("large", 2)
     outcomes = Counter(record.outcome for record in play(rush, opponent, games))
-    assert outcomes["loss"] == 0
-    assert outcomes["draw"] <= 2 * (victim == "random")  # its scouts lure footmen to its hall
+    assert outcomes == {"win": len(games)}
 
 
 def test_land_attack_beats_passive():

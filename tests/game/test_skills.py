@@ -6,7 +6,7 @@ import pytest
 from staging import Stage
 
 from rts_gym.game.commands import Refusal
-from rts_gym.game.state import Order
+from rts_gym.game.state import ARMY, Order
 
 BASE = """
     h...pppp.$
@@ -109,6 +109,15 @@ def test_a_scout_finds_the_enemy_and_goes_back_to_work():
     assert stage.view().scout() == Refusal.NO_CHANGE
     stage.run_until(lambda: "hall" in stage.view().enemy_counts, step=30)
     stage.run_until(lambda: peasant.order == Order.HARVEST, step=30)
+
+
+def test_a_guard_is_not_lured_away_by_a_worker():
+    stage = Stage("h", fog=False)
+    (guard,) = stage.army(0, "footman", 1, (6, 6))
+    stage.player().squads[ARMY].post = 0
+    stage.place(1, "peasant", (9, 6)).command(Order.MOVE, (56, 6))
+    stage.run(900)
+    assert 10 < guard.place[0] < 24
 
 
 def test_a_scout_that_is_hit_turns_for_home():

@@ -2,10 +2,12 @@
 
 from rts_gym.compiled import kernel
 from rts_gym.game.board import has_bit
+from rts_gym.game.combat import CALM_TICKS
 from rts_gym.game.commands import command
 from rts_gym.game.fields import UNREACHED
 from rts_gym.game.grid import NOWHERE, centre_of, near, squared_gap, tile_at, x_of, y_of
-from rts_gym.game.lookup import as_seen_by, enemy_of, is_alive, unit_of
+from rts_gym.game.harvest import nearest_depot
+from rts_gym.game.lookup import as_seen_by, enemy_of, in_reach, is_alive, kind_of, unit_of
 from rts_gym.game.skills.formation import (
     is_brawler,
     is_too_far_ahead,
@@ -18,13 +20,14 @@ from rts_gym.game.skills.ships import nearest_mooring
 from rts_gym.game.state import NO_SQUAD, NOBODY, SQUADS, Game, Order, Player, Squad, Stance, Unit
 from rts_gym.game.terrain import Terrain
 from rts_gym.game.vision import can_see, is_current
-from rts_gym.rules.tables import Domain, Role
+from rts_gym.rules.tables import Domain, Resource, Role
 
 ALARM_TICKS = 150
 RETRY_TICKS = 300  # how often a unit that stopped short of its goal tries again
 LOOKOUT_TICKS = 150  # how often an idle ship looks for prey, which takes a search of the shore
 SAME_GOAL_TILES = 3
 POST_TILES = 8
+LURE_TILES = 12  # from a hall
 BREAK_RANKS_TICKS = 120
 HELP_TILES = 12  # members this near a fight join it
 ALL_DOMAINS = int(Domain.LAND | Domain.SEA | Domain.AIR)
@@ -111,6 +114,16 @@ def _is_helpless(player: Player, unit: Unit, alarm: int) -> bool:
 
 
 @kernel
+def _resist_lure(game: Game, player: Player, unit: Unit) -> None:
+    """A guard lets a worker or a scout go, rather than follow it to the enemy's hall."""
+    foe = unit_of(game, unit.foe)
+    if foe.role == Role.WORKER or kind_of(game, foe).weapon.targets == 0:
+        depot = nearest_depot(player, unit.tile, 1, Resource.GOLD)
+        if not in_reach(unit, depot.tile, depot.side, LURE_TILES):
+            unit.calm_until = game.tick + CALM_TICKS
+
+
+@kernel
 def _sweep(game: Game, player: Player, unit: Unit) -> None:
     if unit.order == Order.STOP or (
         unit.domain == Domain.LAND and has_bit(player.swept, unit.goal)
@@ -177,7 +190,8 @@ def _steer(game: Game, player: Player, number: int) -> None:
         if squad.stance == Stance.RETREAT and not near(unit.tile, goal, POST_TILES):
             _send(game, unit, Order.MOVE, own_goal)
         elif unit.foe != NOBODY:
-            continue
+            if squad.stance <= Stance.DEFEND:
+                _resist_lure(game, player, unit)
         elif squad.stance == Stance.HUNT:
             _hunt(game, player, unit)
         else:

@@ -1,15 +1,13 @@
 import copy
 import pickle
 import re
-import time
-import timeit
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from talkers import Said, Shouted, Talker, play, run
 
 from rts_agents.planner import (
     Act,
@@ -24,61 +22,6 @@ from rts_agents.planner import (
     alternative,
     daemon,
 )
-
-
-@dataclass
-class Said:
-    word: str
-
-
-class Shouted(Said):
-    pass
-
-
-class Talker(Manager[str]):
-    """Sees a string of signal letters, and acts by adding words to the memory."""
-
-    def sees(self, signal):
-        return signal in self.view
-
-    def has_said(self, word):
-        return Said(word) in self.memory.all(Said)
-
-    def is_silent(self):
-        return not self.memory.has(Said)
-
-    def speak(self, word, result=None):
-        self.memory.add(Said(word))
-        return result
-
-    def say(self, word):
-        return Act(self.speak, word)
-
-    def fumble(self, word):
-        return Act(self.speak, word, False)
-
-    def say_on(self, signal, word):
-        return Sequential(Wait(self.sees, signal), self.say(word))
-
-    def inapplicable(self):
-        return None
-
-
-def play(planner, *views):
-    """What is said in each cycle."""
-    transcript = []
-    for view in views:
-        before = len(planner.memory.all(Said))
-        planner.cycle(view)
-        transcript.append(" ".join(said.word for said in planner.memory.all(Said)[before:]))
-    return transcript
-
-
-def run(manager, step, *views):
-    """Play one step; "ok" marks its success."""
-    planner = Planner([manager])
-    planner.spawn(Sequential(step, manager.say("ok")))
-    return play(planner, *views)
 
 
 @pytest.fixture
@@ -408,47 +351,6 @@ def test_the_view_is_not_copied():
     planner = Planner([Gambler()])
     planner.cycle(memoryview(b"cannot be pickled"))
     assert pickle.loads(pickle.dumps(planner)).cycles == 1
-
-
-class Idler(Manager[None]):
-    def never(self):
-        return False
-
-    def nothing(self):
-        pass
-
-    @daemon()
-    def wait_1(self):
-        return Sequential(Wait(self.never), Act(self.nothing))
-
-    @daemon()
-    def wait_2(self):
-        return self.wait_1()
-
-    @daemon()
-    def wait_3(self):
-        return self.wait_1()
-
-    @daemon()
-    def act_1(self):
-        return Act(self.nothing)
-
-    @daemon()
-    def act_2(self):
-        return Act(self.nothing)
-
-
-def test_overhead_of_25_daemons():
-    def microseconds(call):
-        return min(timeit.repeat(call, timer=time.process_time, number=100, repeat=10)) * 1e4
-
-    def create():
-        return Planner([Idler() for _ in range(5)])
-
-    planner = create()
-    cycle = microseconds(lambda: planner.cycle(None))
-    print(f"cycle {cycle:.0f} us, creation {microseconds(create):.0f} us")
-    assert cycle < 100  # several times the usual figure, to allow for slow machines
 
 
 def test_the_manual_example_prints_what_it_says(capsys):

@@ -19,21 +19,23 @@ _AMOUNT = Field(ge=0, le=1e9, allow_inf_nan=False)
 _Amounts = create_model("Amounts", **dict.fromkeys(COLUMNS[1:], (float, _AMOUNT)))  # type: ignore[call-overload]
 # Not "1,200", which may as well mean 1200.
 _DECIMAL_COMMA = re.compile(r"(?![1-9]\d{0,2},\d{3}$)\d+,\d+")
+_TOTAL = re.compile(r"(grand |sub)?totals?:?|sum:?")
 
 
 def read_battles(path: FilePath) -> Battles:
     """Raises a ValueError that names the file, the row and the cause."""
-    rows = _rows_from_header(path)
-    place, header = next(rows)
+    (place, header), *rows = _rows_from_header(path)
+    has_decimal_commas = any(_DECIMAL_COMMA.fullmatch(cell) for _, cells in rows for cell in cells)
     columns = _columns(header, place)
     battles: dict[str, int] = {}
     numbers, amounts = [], []
     for place, cells in rows:
         row = _named_cells(columns, cells, place)
-        numbers.append(
-            battles.setdefault(row.pop("battle", place).casefold() or place, len(battles))
-        )
-        amounts.append(_amounts(row, place))
+        battle = row.pop("battle", "").casefold()
+        if _TOTAL.fullmatch(battle):
+            raise ValueError(f"{place}: {battle!r} is no army: remove the row of totals")
+        numbers.append(battles.setdefault(battle or place, len(battles)))
+        amounts.append(_amounts(row, place, has_decimal_commas))
     table = np.array(amounts).reshape(-1, len(PROTOSS) + 1)
     return Battles(table[:, :-1], table[:, -1], np.array(numbers, np.int64), str(path))
 
@@ -89,15 +91,20 @@ def _named_cells(columns: list[str], cells: list[str], place: str) -> dict[str, 
     return dict(zip(columns, cells, strict=False))
 
 
-def _amounts(row: dict[str, str], place: str) -> list[float]:
+def _amounts(row: dict[str, str], place: str, has_decimal_commas: bool) -> list[float]:
     """Each type's health, which is 0 if its cell is blank or it has no column, then the score."""
-    given = {name: _with_point(cell, f"{place}: {name}") for name, cell in row.items() if cell}
+    given = {
+        name: _with_point(cell, f"{place}: {name}", has_decimal_commas)
+        for name, cell in row.items()
+        if cell
+    }
     amounts = validated(_Amounts, dict.fromkeys(PROTOSS, "0") | given, place)
     return [getattr(amounts, name) for name in COLUMNS[1:]]
 
 
-def _with_point(number: str, place: str) -> str:
-    if "," in number and not _DECIMAL_COMMA.fullmatch(number):
+def _with_point(number: str, place: str, has_decimal_commas: bool) -> str:
+    may_part_thousands = "," in number and not _DECIMAL_COMMA.fullmatch(number)
+    if may_part_thousands or ("." in number and has_decimal_commas):
         raise ValueError(
             f"{place}: {number!r} is ambiguous: use a decimal point, and no thousands separator"
         )

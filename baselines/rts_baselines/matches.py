@@ -1,4 +1,4 @@
-"""Play a list of games between two agents, on any number of cores."""
+"""Play a list of games between two agents, on any number of cores or on a cluster."""
 
 import contextlib
 import functools
@@ -8,9 +8,8 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
-import joblib
-
 from rts_baselines.results import Match, Player
+from rts_baselines.workers import run_jobs, worker_count
 from rts_gym.game.maps import MapChoice
 from rts_gym.game.match import Fixture, play
 from rts_gym.game.splits import Split, game_seed
@@ -56,17 +55,13 @@ def play_in_processes(
     play_share: Play, warm_up: Callable[[], object], games: Sequence[Any], jobs: int
 ) -> tuple[list[Any], float]:
     """A record for each game, and the seconds that the busiest process played for."""
-    if jobs < 1:
-        raise ValueError(f"jobs must be at least 1, not {jobs}")
+    count = min(worker_count(jobs), len(games))
     warm_up()  # here first, so that the workers find the engine compiled
-    jobs = min(jobs, len(games), joblib.cpu_count())
-    edges = [len(games) * job // jobs for job in range(jobs + 1)]
-    shares = joblib.Parallel(jobs)(
-        joblib.delayed(_play_timed)(play_share, warm_up, games[start:stop])
-        for start, stop in itertools.pairwise(edges)
-    )
-    records = [record for share, _ in shares for record in share]
-    return records, max(seconds for _, seconds in shares)
+    edges = [len(games) * share // count for share in range(count + 1)]
+    shares = [games[start:stop] for start, stop in itertools.pairwise(edges)]
+    played = run_jobs(functools.partial(_play_timed, play_share, warm_up), shares, jobs)
+    records = [record for share, _ in played for record in share]
+    return records, max(seconds for _, seconds in played)
 
 
 def _play_timed(

@@ -7,7 +7,6 @@ import sys
 import pytest
 
 from rts_baselines import speed
-from rts_baselines.cli import main
 
 TALKATIVE_AGENT = """
 print("loading")
@@ -18,19 +17,6 @@ class Talker:
     def act(self, view):
         print("thinking")
 """
-
-
-@pytest.fixture
-def run(capsys, tmp_path, monkeypatch):
-    """Runs a command line in an empty folder, and returns its exit code, output and errors."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(line):
-        with pytest.raises(SystemExit) as stop:
-            main(line.split())
-        return stop.value.code or 0, *capsys.readouterr()
-
-    return run
 
 
 def test_match_reports_from_the_first_side(run):

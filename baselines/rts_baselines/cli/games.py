@@ -15,11 +15,13 @@ from rts_baselines.cli.options import (
     Maps,
     Opponents,
     RulesPath,
+    Scheduler,
     SplitName,
     check_agents,
     show,
 )
 from rts_baselines.tables import evaluation_table, match_table, table
+from rts_baselines.workers import on_cluster
 
 
 def match(
@@ -35,6 +37,7 @@ def match(
     split: SplitName = "test",
     rules: RulesPath = None,
     jobs: Jobs = 1,
+    scheduler: Scheduler = None,
     as_json: Json = False,
 ) -> None:
     """Play A against B, and report from A's side."""
@@ -44,7 +47,8 @@ def match(
     if maps and arena is not None:
         raise ValueError("give --map or --arena, not both")
     check_agents(a, b, in_arena=arena is not None)
-    with contextlib.redirect_stdout(sys.stderr):  # an agent's prints must not spoil the JSON
+    # An agent's prints must not spoil the JSON.
+    with on_cluster(scheduler), contextlib.redirect_stdout(sys.stderr):
         if arena is None:
             result = play_match(a, b, fixtures(maps or ["medium"], games, split, seed), rules, jobs)
         else:
@@ -67,6 +71,7 @@ def evaluate(
         bool, Option("--experts", help="Also play the managers, and show their win rates.")
     ] = False,
     jobs: Jobs = 1,
+    scheduler: Scheduler = None,
     out: Annotated[
         Path | None, Option(help="A folder for evaluation.csv (a row per game) and .json.")
     ] = None,
@@ -82,11 +87,12 @@ def evaluate(
     if suite == benchmark.SUITE:
         if opponents or maps or experts:
             raise ValueError(f"{suite} takes no --opponent, --map or --experts")
-        result = benchmark.evaluate_declarations(agent, **terms)
+        with on_cluster(scheduler):
+            result = benchmark.evaluate_declarations(agent, **terms)
         show(result.summary(), result, as_json)
     else:
         check_agents(agent, *(opponents or []))
-        with contextlib.redirect_stdout(sys.stderr):
+        with on_cluster(scheduler), contextlib.redirect_stdout(sys.stderr):
             result = evaluation.evaluate(
                 agent, suite, opponents=opponents, maps=maps, experts=experts, **terms
             )

@@ -12,6 +12,7 @@ from rts_baselines.cli.options import (
     Force,
     Jobs,
     Json,
+    Scheduler,
     SplitName,
     check_agents,
     make_room,
@@ -20,6 +21,7 @@ from rts_baselines.cli.options import (
 )
 from rts_baselines.names import named
 from rts_baselines.tables import table
+from rts_baselines.workers import on_cluster
 
 Seed = Annotated[int, Option(min=0, max=2**32, help="Different seeds share no games.")]
 
@@ -43,6 +45,7 @@ def dataset(
     seed: Seed = 0,
     force: Force = False,
     jobs: Jobs = 1,
+    scheduler: Scheduler = None,
     as_json: Json = False,
 ) -> None:
     """Export labelled games of RTS-Classify-v0. No game or map is in two splits."""
@@ -56,7 +59,8 @@ def dataset(
     make_room((out / name for name in FILES), force)
     options = {"host": host, "map": maps or ["coast"], "then": STYLES if changes else None}
     policy = policies.scout_harder if scouting == "harder" else policies.scout_as_usual
-    summary = export_dataset(out, policy, games, jobs, options | {"seed": seed})
+    with on_cluster(scheduler):
+        summary = export_dataset(out, policy, games, jobs, options | {"seed": seed})
     rows = ([split, size["games"], size["steps"]] for split, size in summary["splits"].items())
     show(summary, table(["Split", "Games", "Steps"], rows), as_json)
 

@@ -28,6 +28,10 @@ Opponents = Annotated[
     Option("--opponent", help="An agent; repeat it for several.", show_default="the three rushes"),
 ]
 RulesPath = Annotated[Path | None, Option("--rules", help="Your own rules tables.")]
+Scheduler = Annotated[
+    str | None,
+    Option(metavar="ADDRESS", help="Work on this Dask scheduler's workers, in place of --jobs."),
+]
 SplitName = Annotated[Split, Option("--split", help="The set of games. Tune on validation.")]
 
 

@@ -1,0 +1,96 @@
+"""Run jobs on this machine's cores, or within `on_cluster` on a Dask cluster's workers."""
+
+import contextlib
+import functools
+import importlib.util
+import os
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextvars import ContextVar
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+import joblib
+
+if TYPE_CHECKING:
+    from rts_baselines.cluster import Cluster
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_cluster: ContextVar["Cluster | None"] = ContextVar("cluster", default=None)
+
+
+@contextlib.contextmanager
+def on_cluster(scheduler: str | None) -> Iterator[None]:
+    """Send the jobs of this block to the Dask scheduler at an address. None changes nothing."""
+    if scheduler is None:
+        yield
+        return
+    if not importlib.util.find_spec("distributed"):
+        raise ValueError('a scheduler needs the cluster extra: pip install "rts-gym[cluster]"')
+    from rts_baselines.cluster import connect
+
+    with connect(scheduler) as cluster:
+        token = _cluster.set(cluster)
+        try:
+            yield
+        finally:
+            _cluster.reset(token)
+
+
+def worker_count(jobs: int) -> int:
+    """How many jobs run at once: up to `jobs` here, and on a cluster one for each worker."""
+    if jobs < 1:
+        raise ValueError(f"jobs must be at least 1, not {jobs}")
+    cluster = _cluster.get()
+    return cluster.size() if cluster else min(jobs, joblib.cpu_count())
+
+
+def run_jobs(function: Callable[[Item], Result], items: Sequence[Item], jobs: int) -> list[Result]:
+    """`function(item)` for each item, in their order. See `as_finished`."""
+    results = dict(as_finished(function, items, jobs))
+    return [results[number] for number in range(len(items))]
+
+
+def as_finished(
+    function: Callable[[Item], Result], items: Sequence[Item], jobs: int
+) -> Iterator[tuple[int, Result]]:
+    """Each item's number and `function(item)`, as soon as it is ready.
+
+    A process runs one job at a time, in the caller's working folder if it has that folder. A job's
+    exception is raised here. A cluster runs a job again if its worker dies, so a job that writes
+    files must expect to find those of an earlier try.
+    """
+    processes = max(min(worker_count(jobs), len(items)), 1)
+    job = functools.partial(_run_numbered, function, Path.cwd())
+    if cluster := _cluster.get():
+        return cluster.run(job, list(enumerate(items)))
+    parallel = joblib.Parallel(
+        processes,
+        return_as="generator_unordered",
+        batch_size=1,
+        initializer=_end_with_parent,
+        initargs=(os.getpid(),),
+    )
+    return parallel(joblib.delayed(job)(numbered) for numbered in enumerate(items))
+
+
+def _run_numbered(
+    function: Callable[[Item], Result], folder: Path, numbered: tuple[int, Item]
+) -> tuple[int, Result]:
+    number, item = numbered
+    with contextlib.chdir(folder) if folder.is_dir() else contextlib.nullcontext():
+        return number, function(item)
+
+
+def _end_with_parent(parent: int) -> None:
+    """Or the workers of a killed command would work on, beside those of the resumed one."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()

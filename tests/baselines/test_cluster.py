@@ -1,0 +1,100 @@
+"""`--scheduler`, against a real Dask scheduler and two workers."""
+
+import json
+import os
+import socket
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+from clusters import DaskProcesses, wait_for
+
+from rts_baselines import cluster
+from rts_baselines.workers import on_cluster, run_jobs, worker_count
+
+
+@pytest.fixture(scope="module")
+def processes(tmp_path_factory):
+    processes = DaskProcesses(tmp_path_factory.mktemp("dask"))
+    yield processes
+    processes.stop()
+
+
+@pytest.fixture
+def dask(processes):
+    processes.keep_workers(2)
+    return processes
+
+
+def test_a_scheduler_without_workers_is_named(processes, monkeypatch):
+    if processes.workers:
+        pytest.skip("another test has started them")
+    monkeypatch.setattr(cluster, "FIRST_WORKER_SECONDS", 0.1)
+    with pytest.raises(TimeoutError, match="no workers"), on_cluster(processes.address):
+        pass
+
+
+def test_jobs_run_on_the_workers_in_the_callers_folder(dask, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with on_cluster(dask.address):
+        assert worker_count(jobs=1) == 2
+        found = run_jobs(lambda item: (item, os.getpid(), Path.cwd()), range(6), jobs=1)
+        with pytest.raises(ZeroDivisionError):
+            run_jobs(lambda item: 1 / item, [1, 0], jobs=1)
+    items, pids, folders = zip(*found, strict=True)
+    assert items == tuple(range(6))
+    assert set(pids) <= {worker.pid for worker in dask.workers}
+    assert set(folders) == {tmp_path}
+    assert run_jobs(lambda _: os.getpid(), [0], jobs=1) == [os.getpid()]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "match soldiers-rush random --map small --games 4 --json",
+        "match kiter random --arena protoss-5 --games 5 --json",
+        "evaluate random --map small --games 2 --opponent soldiers-rush --json",
+    ],
+)
+def test_a_cluster_changes_no_result(dask, run, line):
+    def figures(line):
+        return json.loads(run(line)[1], object_hook=lambda found: found | {"seconds": None})
+
+    assert figures(f"{line} --scheduler {dask.address}") == figures(line)
+
+
+def test_a_cluster_writes_the_same_dataset(dask, run):
+    run("dataset --games 1 --out here")
+    run(f"dataset --games 1 --out there --scheduler {dask.address}")
+    for name in ("games.csv", "test.npz"):
+        assert Path("here", name).read_bytes() == Path("there", name).read_bytes()
+
+
+def test_an_address_where_no_scheduler_listens_is_one_line(run, monkeypatch):
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.2)
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{reserved.getsockname()[1]}"
+        code, out, errors = run(f"match passive passive --scheduler {address}")
+    assert (code, out, errors.count("\n")) == (2, "", 1)
+    assert f"cannot reach a Dask scheduler at '{address}'" in errors
+
+
+def test_a_killed_workers_job_is_run_again(dask, tmp_path):
+    note = tmp_path / "pid"
+
+    def stall_once(item):
+        if item == 3 and not note.exists():
+            note.write_text(str(os.getpid()))
+            time.sleep(60)
+        return item * item
+
+    with ThreadPoolExecutor() as thread, on_cluster(dask.address):
+        killing = thread.submit(lambda: dask.kill_worker(noted_pid(note)))
+        assert run_jobs(stall_once, range(6), jobs=1) == [0, 1, 4, 9, 16, 25]
+        killing.result()
+
+
+def noted_pid(path):
+    return int(wait_for(lambda: path.exists() and path.read_text()))

@@ -30,6 +30,11 @@ def as_text(*parts: RenderableType) -> str:
     return "\n".join(line.rstrip() for line in captured.get().splitlines())
 
 
+def rate_with_interval(match: "Match") -> str:
+    low, high = match.interval
+    return f"{100 * match.win_rate:.3g}% ({100 * low:.0f}-{100 * high:.0f})"
+
+
 def evaluation_table(evaluation: "Evaluation") -> Group:
     suite = evaluation.suite if evaluation.standard else f"A variant of {evaluation.suite}"
     games = f"{len(evaluation.matches[0].records)} {evaluation.split} games a row"

@@ -37,6 +37,7 @@ _AGENTS = {
     "defensive-superweapon": Entry(f"{_SCRIPTS}:defensive_superweapon", "Bombards."),
     "manager-2008": Entry(f"{_MANAGERS}:manager_2008", "McCoy and Mateas's agent; sees all."),
     "manager": Entry(f"{_MANAGERS}:manager", "The expert: five better managers, under fog."),
+    "manager-no-model": Entry(f"{_MANAGERS}:manager_no_model", "The expert, blind to styles."),
     "manager-macro": Entry(f"{_MANAGERS}:manager_macro", "The expert with a learner's actions."),
 }
 

@@ -161,14 +161,16 @@ def test_the_expert_plans_by_breaking_a_goal_into_its_needs():
     assert "footman needs barracks" in explanation
 
 
-def test_what_the_expert_cannot_see_changes_none_of_its_commands():
+def test_what_the_expert_cannot_see_changes_none_of_its_commands_or_beliefs():
     def commands(tamper, fog=True):
         stage, team = Stage(map="large", fog=fog, seed=5), Team()
         run(stage, team, 600)
         tamper(stage)
-        history = [
-            (run(stage, team, 60).tick, int(stage.player().tally.commands)) for _ in range(250)
-        ]
+        history = []
+        for _ in range(250):
+            run(stage, team, 60)
+            beliefs = team.planner.managers[0].recogniser.confidences
+            history.append((int(stage.player().tally.commands), beliefs))
         return history, stage.view().enemy_counts
 
     def hide_an_army(stage):
@@ -192,8 +194,10 @@ def test_what_the_expert_cannot_see_changes_none_of_its_commands():
     assert seen["hall"] == 1  # it has scouted
     assert not seen["knight"]
     assert tampered == plain
-    # The test can fail: without fog, the same army does change its play.
-    assert commands(peaceful(hide_an_army), False)[0] != commands(peaceful(no_change), False)[0]
+    # The test can fail: without fog, the same army changes both its play and its beliefs.
+    (*_, alarmed), _ = commands(peaceful(hide_an_army), False)
+    (*_, calm), _ = commands(peaceful(no_change), False)
+    assert [ours != theirs for ours, theirs in zip(alarmed, calm, strict=True)] == [True, True]
 
 
 @pytest.mark.parametrize("clone", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])

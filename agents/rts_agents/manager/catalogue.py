@@ -13,6 +13,7 @@ class Item(NamedTuple):
     needs: tuple[str, ...]  # its prerequisites, with the building that makes it
     needs_builder: bool
     is_soldier: bool  # an armed one
+    is_ship: bool
     fighting_worth: int  # gold plus wood for an armed soldier or a tower, and else 0
 
 
@@ -33,4 +34,6 @@ def _item(product: Product) -> Item:
         maker = product.upgrades
     gold, wood = product.cost.gold, product.cost.wood
     needs = (*product.requires, maker) if maker else tuple(product.requires)
-    return Item(gold, wood, needs, maker is None, fights and is_unit, fights * (gold + wood))
+    is_ship = isinstance(product, UnitRules) and product.domain == "sea"
+    worth = fights * (gold + wood)
+    return Item(gold, wood, needs, maker is None, fights and is_unit, is_ship, worth)

@@ -47,11 +47,14 @@ class ForeseeingTactics(CarefulTactics):
     def fighters(
         self, units: list[OwnUnit] | list[Enemy], place: Place, tiles: int
     ) -> list[tuple[str, int]]:
+        """Without ships: the arena has no shore, so there one would hunt down a whole army."""
         items = self.items
         return [
             (unit.name, unit.hp)
             for unit in units
-            if items[unit.name].fighting_worth and math.dist(unit.place, place) <= tiles
+            if items[unit.name].fighting_worth
+            and not items[unit.name].is_ship
+            and math.dist(unit.place, place) <= tiles
         ]
 
 

@@ -29,6 +29,13 @@ class Intel:
 
 
 @dataclass(frozen=True)
+class EnemyStyle:
+    """From recon to strategy: one of the seven styles, or None while it is in doubt."""
+
+    name: str | None
+
+
+@dataclass(frozen=True)
 class Request:
     """To production: make these until the player has or has ordered `total` of them."""
 

@@ -1,7 +1,8 @@
 """The recon manager: turns what the player sees into counts and distances."""
 
 from rts_agents.manager.base import INCOME, RECON, GameManager
-from rts_agents.manager.messages import Intel
+from rts_agents.manager.messages import EnemyStyle, Intel
+from rts_agents.modelling import Recogniser
 from rts_agents.planner import Act, Sequential, Step, Wait, daemon
 
 
@@ -36,6 +37,13 @@ class ScoutingRecon(Recon):
     WORKERS_BEFORE_SCOUTING = 15
     REST_TICKS = 4500
 
+    def size_up(self, counts: dict[str, int]) -> tuple[int, int]:
+        """Ships do not count: they can neither take a base nor keep an army out of one."""
+        items = self.items
+        return super().size_up(
+            {name: n for name, n in counts.items() if n and not items[name].is_ship}
+        )
+
     @daemon(priority=INCOME)
     def keep_scouting(self) -> Step | None:
         if not self.has("peasant", self.WORKERS_BEFORE_SCOUTING):
@@ -49,3 +57,22 @@ class ScoutingRecon(Recon):
             return False
         self.note(f"scout; {self.intel.enemy_soldiers} enemy soldiers are known")
         return True
+
+
+class ModellingRecon(ScoutingRecon):
+    """Also runs the opponent model on what is seen, and names the enemy's style once it is sure."""
+
+    SURE = 0.8
+    DOUBTFUL = 0.4  # below this, a style that has been named is withdrawn
+
+    def __init__(self) -> None:
+        self.recogniser = Recogniser()
+
+    @daemon(priority=RECON - 1)
+    def name_style(self) -> None:
+        confidences = self.recogniser.update(self.view)
+        likeliest, named = self.recogniser.style, self.memory.first(EnemyStyle)
+        if confidences[likeliest] >= self.SURE:
+            self.tell(EnemyStyle(likeliest))
+        elif named and named.name and confidences[named.name] < self.DOUBTFUL:
+            self.tell(EnemyStyle(None))

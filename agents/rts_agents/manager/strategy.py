@@ -25,7 +25,7 @@ class PlanningStrategy(Strategy):
     BEFORE_TIER_THREE = (30, 20)
     LOW_MINE_GOLD = 25_000
     LEAST_ATTACK_WORTH = 8000
-    LEAST_RAID_WORTH = 2400  # against an enemy that was seen with workers and no army
+    LEAST_RAID_WORTH = 4200  # against an enemy that was seen with workers and no army
     ATTACK_RATIO = 1.4  # of the army's worth to that of the enemy's known army and towers
     SURE_ATTACK_WORTH = 60_000
     REGROUP_TICKS = 900
@@ -80,22 +80,27 @@ class PlanningStrategy(Strategy):
             return
         intel = self.intel
         workers = intel.own["peasant"]
-        most = self.MOST_WORKERS if intel.own["hall"] > 1 else self.WORKERS_AT_ONE_HALL
-        self.request("peasant", min(intel.total("peasant") + 1, most), WORKERS)
+        self.request("peasant", min(intel.total("peasant") + 1, self.most_workers()), WORKERS)
         self.request("hall", 1, DEFENCE)
         if self.has_opened:
             barracks = workers // self.WORKERS_PER_BARRACKS + (self.view.gold > 3000)
             self.request("barracks", min(max(barracks, 1), self.MOST_BARRACKS), CAPACITY)
             self.tell(Mix(self.mix()))
 
+    def most_workers(self) -> int:
+        return self.MOST_WORKERS if self.has("hall", 2) else self.WORKERS_AT_ONE_HALL
+
     @daemon(priority=STRATEGY)
     def keep_guard(self) -> None:
         """Before all else, as many soldiers as the enemy is known or likely to have."""
         if self.is_informed() and self.has("barracks"):
             intel, brawler = self.intel, self.mix()[0]
-            likely = (intel.own["peasant"] - self.WORKERS_BEFORE_ARMY) // self.WORKERS_PER_GUARD
+            likely = self.likely_enemy_soldiers()
             if intel.soldiers + intel.coming[brawler] < max(likely, intel.enemy_soldiers):
                 self.request(brawler, intel.total(brawler) + 1, DEFENCE)
+
+    def likely_enemy_soldiers(self) -> int:
+        return (self.intel.own["peasant"] - self.WORKERS_BEFORE_ARMY) // self.WORKERS_PER_GUARD
 
     def mix(self) -> tuple[str, ...]:
         can_ride = self.has("stables") and self.has("blacksmith")
@@ -138,10 +143,12 @@ class PlanningStrategy(Strategy):
         )
 
     def is_strong_enough(self) -> bool:
-        is_greedy = self.intel.enemy["peasant"] > 0 and self.intel.enemy_soldiers == 0
-        least = self.LEAST_RAID_WORTH if is_greedy else self.LEAST_ATTACK_WORTH
-        needed = max(least, self.ATTACK_RATIO * self.intel.enemy_army_worth)
+        needed = max(self.least_attack_worth(), self.ATTACK_RATIO * self.intel.enemy_army_worth)
         return self.intel.army_worth >= min(needed, self.SURE_ATTACK_WORTH)
+
+    def least_attack_worth(self) -> int:
+        is_greedy = self.intel.enemy["peasant"] > 0 and self.intel.enemy_soldiers == 0
+        return self.LEAST_RAID_WORTH if is_greedy else self.LEAST_ATTACK_WORTH
 
     def has_setback(self, since: int) -> bool:
         setback = self.memory.first(Setback)

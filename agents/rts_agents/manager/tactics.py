@@ -5,6 +5,7 @@ from rts_agents.manager.messages import ArmyOrder, Setback
 from rts_agents.planner import Act, Sequential, Step, Subgoal, alternative, daemon
 from rts_gym.game.knowledge import Place
 from rts_gym.game.state import Order, Stance
+from rts_gym.game.terrain import Terrain
 
 _DIRECT_ORDERS = {"patrol": Order.PATROL, "stand_ground": Order.STAND_GROUND}
 _STANCES = {
@@ -129,9 +130,11 @@ class CarefulTactics(Tactics):
         return self.view.forces_near(fight, self.BATTLE_TILES).enemy <= self.LOST_RATIO * own
 
     def is_home_safe(self) -> bool:
-        """An army that is past half way does better to go on."""
+        """An army does better to go on if it is past half way, or if the raid is from the sea."""
         view, alarm = self.view, self.view.alarm
         if alarm is None or self.has_reached(alarm.tick + 120):
+            return True
+        if view.terrain[alarm.place[::-1]] == Terrain.WATER:
             return True
         raid = view.forces_near(alarm.place, self.BATTLE_TILES)
         is_far = 2 * view.distance_from_home(view.squad().centre) > self.intel.base_distance

@@ -2,12 +2,12 @@
 
 from typing import ClassVar, Literal
 
+from rts_agents.manager.adapting import AdaptingStrategy
 from rts_agents.manager.base import GameManager
-from rts_agents.manager.foresight import ForeseeingTactics
 from rts_agents.manager.income import Income, ThriftyIncome
 from rts_agents.manager.production import FarSightedProduction, Production
-from rts_agents.manager.recon import Recon, ScoutingRecon
-from rts_agents.manager.strategy import PlanningStrategy
+from rts_agents.manager.recon import ModellingRecon, Recon, ScoutingRecon
+from rts_agents.manager.siege import BesiegingTactics
 from rts_agents.manager.strategy_2008 import TierStrategy
 from rts_agents.manager.tactics import Tactics
 from rts_agents.planner import Planner
@@ -20,9 +20,9 @@ class Team:
     name = "manager"
     vision: Literal["fog", "all"] = "fog"
     MANAGERS: ClassVar[dict[str, type[GameManager]]] = {
-        "recon": ScoutingRecon,
-        "strategy": PlanningStrategy,
-        "tactics": ForeseeingTactics,
+        "recon": ModellingRecon,
+        "strategy": AdaptingStrategy,
+        "tactics": BesiegingTactics,
         "production": FarSightedProduction,
         "income": ThriftyIncome,
     }
@@ -60,6 +60,13 @@ class Team:
         if self.planner is None:
             return "The game has not begun."
         return f"{self.planner.tree()}\n\n{self.planner.decisions()}"
+
+
+class TeamWithoutModel(Team):
+    """The agent `manager-no-model`. Its recon names no style, so its strategy answers none."""
+
+    name = "manager-no-model"
+    MANAGERS = Team.MANAGERS | {"recon": ScoutingRecon}
 
 
 class Team2008(Team):

@@ -7,15 +7,13 @@ from rts_agents.scripted.agent import ScriptController, ScriptedAgent
 from rts_agents.scripted.build_order import MAX_TICKS
 from rts_agents.scripted.interpreter import PERIOD
 from rts_agents.scripted.ranges import Lottery, checked_range
+from rts_gym.envs.classify import styles as labels
 from rts_gym.game.agents import Agent, Controller
 from rts_gym.rules import Rules
 from rts_gym.rules.tables import TICKS_PER_SECOND
 
-STYLES = {
-    "aggressive": ("aggressive-infantry", "aggressive-cavalry", "aggressive-air", "aggressive-sea"),
-    "defensive": ("defensive-bunker", "defensive-tech", "defensive-superweapon"),
-}
-STYLE_NAMES = tuple(name for names in STYLES.values() for name in names)
+STYLE_NAMES = labels.STYLES
+STYLES = {"aggressive": STYLE_NAMES[labels.AGGRESSIVE], "defensive": STYLE_NAMES[labels.DEFENSIVE]}
 MID_GAME = 8 * 60 * TICKS_PER_SECOND, 11 * 60 * TICKS_PER_SECOND
 _SALT = 0xC4A6
 

@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 from rich.console import Group
 from typer import Option, Typer
 
+from rts_baselines.cli.adapting import reproduce_adapting
 from rts_baselines.cli.fuzzy import reproduce_fuzzy
 from rts_baselines.cli.modelling import reproduce_modelling
 from rts_baselines.cli.options import Jobs, Json, SplitName, show
-from rts_baselines.tables import table
+from rts_baselines.tables import rate_with_interval, table
 
 if TYPE_CHECKING:
     from rts_baselines.reproduce.manager import Cell, Removal
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 reproduce = Typer(help="Rerun a paper's experiments, and show its figures beside ours.")
 reproduce.command("fuzzy")(reproduce_fuzzy)
 reproduce.command("modelling")(reproduce_modelling)
+reproduce.command("adapting")(reproduce_adapting)
 
 
 @reproduce.command()
@@ -65,18 +67,19 @@ def manager(
     show(data, tables, as_json)
 
 
-def _rate(match: "Match") -> str:
-    low, high = match.interval
-    return f"{100 * match.win_rate:.3g}% ({100 * low:.0f}-{100 * high:.0f})"
-
-
 def _terms(player: "Player") -> list[object]:
     return [player.name, player.vision, player.control, player.period]
 
 
 def _cell_row(cell: "Cell") -> list[object]:
     paper = "-" if cell.paper_percent is None else f"{cell.paper_percent}%"
-    return [cell.match.opponent.name, cell.map, paper, cell.match.agent.name, _rate(cell.match)]
+    return [
+        cell.match.opponent.name,
+        cell.map,
+        paper,
+        cell.match.agent.name,
+        rate_with_interval(cell.match),
+    ]
 
 
 def _removal_row(removal: "Removal") -> list[object]:
@@ -86,7 +89,7 @@ def _removal_row(removal: "Removal") -> list[object]:
         removal.prediction,
         *counts,
         removal.attacks,
-        _rate(removal.match),
+        rate_with_interval(removal.match),
     ]
 
 

@@ -1,0 +1,100 @@
+"""The manager names its enemy's style, and answers it."""
+
+import pytest
+from staging import Stage
+
+from rts_agents.manager import AdaptingStrategy, ScoutingRecon, Team, TeamWithoutModel
+from rts_agents.manager.messages import ArmyOrder, EnemyStyle, Mix, Setback
+from rts_agents.scripted.styles import STYLE_NAMES
+from rts_gym.game.registry import load_agent
+from rts_gym.game.state import Stance
+
+MINUTE = 1800
+
+
+def run(stage, team, ticks, opponent=None):
+    for _ in range(ticks // 30):
+        if stage.tick % 60 == 0:
+            team.act(stage.view())
+        if opponent:
+            opponent.decide()
+        stage.run(30)
+    return stage.view()
+
+
+def told(style, stage):
+    """A team that has been told the style, and whose army stays at home."""
+    team = Team(recon=ScoutingRecon, tactics=None)
+    team.planner_for(stage.view()).memory.add(EnemyStyle(style))
+    return team
+
+
+def named_after_eight_minutes(team, style):
+    stage = Stage(map="coast", seed=1, habits=True)
+    opponent = load_agent(style).controller(stage.games, stage.rules)
+    opponent.start(0, 1, 1)
+    run(stage, team, 8 * MINUTE, opponent)
+    return team.planner.memory.first(EnemyStyle)
+
+
+@pytest.mark.parametrize("style", ["aggressive-infantry", "aggressive-sea", "defensive-bunker"])
+def test_recon_names_the_style_unless_the_model_is_off(style):
+    assert named_after_eight_minutes(Team(), style) == EnemyStyle(style)
+    assert named_after_eight_minutes(TeamWithoutModel(), style) is None
+
+
+def test_every_style_has_an_answer():
+    assert set(AdaptingStrategy.ANSWERS) == set(STYLE_NAMES)
+
+
+@pytest.mark.parametrize(
+    ("style", "made"),
+    [("aggressive-air", ["archer", "guard_tower"]), ("defensive-bunker", ["ballista"])],
+)
+def test_an_answer_makes_what_the_usual_game_does_not(style, made):
+    for name, expected in (style, True), (None, False):
+        stage = Stage(map="medium")
+        view = run(stage, told(name, stage), 10 * MINUTE)
+        assert [view.count(product) > 0 for product in made] == [expected] * len(made)
+
+
+def test_an_early_attack_has_soldiers_in_place_of_workers_until_it_fails():
+    stage, usual_stage = Stage(map="medium"), Stage(map="medium")
+    team = told("defensive-superweapon", stage)
+    view = run(stage, team, 7 * MINUTE)
+    usual = run(usual_stage, told(None, usual_stage), 7 * MINUTE)
+    assert view.count("peasant") == AdaptingStrategy.HURRIED_WORKERS < usual.count("peasant")
+    assert view.count("footman") > usual.count("footman")
+    team.planner.memory.add(Setback(stage.tick, 0))
+    assert run(stage, team, MINUTE).count("peasant") > AdaptingStrategy.HURRIED_WORKERS
+
+
+def test_an_answer_is_dropped_when_the_style_is_withdrawn():
+    stage = Stage(map="medium")
+    team = told("defensive-bunker", stage)
+    run(stage, team, 7 * MINUTE)
+    assert "ballista" in team.planner.memory.first(Mix).names
+    team.planner.memory.replace(EnemyStyle(None))
+    run(stage, team, 120)
+    assert "ballista" not in team.planner.memory.first(Mix).names
+
+
+def test_ballistas_fell_the_towers_before_the_army_goes_in():
+    stage, team = Stage(fog=False), Team(strategy=None)
+    army = stage.army(0, "footman", 10, (12, 48)) + stage.army(0, "ballista", 3, (12, 46))
+    towers = [stage.place(1, "guard_tower", (40 + 3 * n, 18 + 3 * n)) for n in range(3)]
+    team.planner_for(stage.view()).memory.add(ArmyOrder("attack"))
+    while sum(tower.alive for tower in towers) > 1:
+        assert stage.tick < 6000
+        run(stage, team, 60)
+    assert [unit.hp for unit in army] == [60] * 10 + [110] * 3
+    assert run(stage, team, 120).squad().stance == Stance.ATTACK
+
+
+def test_ships_do_not_keep_the_army_at_home():
+    stage, team = Stage("WWWWWW", fog=False), Team(strategy=None)
+    stage.army(0, "footman", 10, (10, 48))
+    for x in range(6):
+        stage.place(1, "battleship", (x, 0))
+    team.planner_for(stage.view()).memory.add(ArmyOrder("attack"))
+    assert run(stage, team, 240).squad().stance == Stance.ATTACK

@@ -11,11 +11,8 @@ from rts_baselines.tables import rate_with_interval, table
 if TYPE_CHECKING:
     from rts_baselines.reproduce.adapting import Comparison
 
-TICKS_PER_MINUTE = 1800
-FIGURES = {
-    "ticks": TICKS_PER_MINUTE,
-    "units_lost": 1,
-}  # a record's field, and its unit in the table
+# Fields of a game's record, with the units that the table shows them in.
+FIGURES = {"ticks": 1800, "units_lost": 1}
 
 
 def reproduce_adapting(
@@ -43,7 +40,7 @@ def reproduce_adapting(
         ),
         "",
         *(
-            f"{who}: vision {terms.vision}, control {terms.control}, {terms.period} ticks a decision."
+            f"{who}: vision {terms.vision}, control {terms.control}, period {terms.period} ticks."
             for who, terms in (("Manager", ours), ("Styles", style))
         ),
     )
@@ -51,7 +48,7 @@ def reproduce_adapting(
 
 
 def _rows(comparison: "Comparison") -> list[list[str]]:
-    rows = []
+    rows: list[list[str]] = []
     for label, match in zip(("with", "without"), comparison, strict=True):
         summary = match.summary()
         means = [f"{summary[f'mean_{field}'] / unit:.1f}" for field, unit in FIGURES.items()]

@@ -8,10 +8,9 @@ import numpy as np
 
 from rts_gym.compiled import I8, I16, I32, Vector, entry, kernel, record
 from rts_gym.game.agents import is_due
-from rts_gym.game.combat import CALM_TICKS
 from rts_gym.game.commands import Refusal, command
-from rts_gym.game.grid import NOWHERE, near
-from rts_gym.game.lookup import enemy_of, unit_of
+from rts_gym.game.grid import NOWHERE
+from rts_gym.game.lookup import enemy_of
 from rts_gym.game.skills.making import available_kinds, make, refusal_to_make
 from rts_gym.game.skills.squads import order_squad
 from rts_gym.game.state import ARMY, MAX_UNITS, NOBODY, Game, Order, Player, Stance
@@ -20,7 +19,6 @@ from rts_gym.rules.tables import MAX_KINDS, TICKS_PER_SECOND, Role, contains
 PERIOD = TICKS_PER_SECOND
 START_GOLD_PERCENT = 50
 EXTRA_REACTION_TILES = 2
-GUARD_TILES = 18
 SITE_RETRY_TICKS = 10 * TICKS_PER_SECOND
 # Soldiers wait in ARMY until a force lacks them.
 HOME, WAVE, SENT = ARMY + 1, ARMY + 2, ARMY + 3
@@ -131,20 +129,6 @@ def _dissolve(game: Game, player: Player, force: Force, squad: int, into: int) -
             unit.squad = into
             if into == SENT:
                 command(game, unit, Order.STOP, unit.tile, NOBODY)
-
-
-@kernel
-def _post_guards(game: Game, player: Player, script: Script) -> None:
-    """Guards that return also let a scout go, who would else lead them all the way to its hall."""
-    post = player.rally if script.guards_return else NOWHERE
-    player.squads[HOME].post = player.squads[WAVE].post = post
-    if not script.guards_return:
-        return
-    for unit in player.units[: player.slots]:
-        is_lured = unit.foe != NOBODY and unit_of(game, unit.foe).role == Role.WORKER
-        is_guard = unit.role == Role.SOLDIER and unit.squad != SENT
-        if is_guard and is_lured and not near(unit.tile, player.start, GUARD_TILES):
-            unit.foe, unit.calm_until = NOBODY, game.tick + CALM_TICKS
 
 
 @kernel
@@ -283,5 +267,6 @@ def run_scripts(
             follow(game, player, script, instructions[script.program :])
             _enlist(player, script.home, HOME)  # home fills first
             _enlist(player, script.wave, WAVE)
-            _post_guards(game, player, script)
+            post = player.rally if script.guards_return else NOWHERE
+            player.squads[HOME].post = player.squads[WAVE].post = post
             _spend(game, player, script)

@@ -17,6 +17,12 @@ gymnasium.register(
     **_NO_WRAPPERS,
 )
 gymnasium.register(
+    "RTS-FullUnits-v0",
+    entry_point="rts_gym.envs.units.env:UnitsEnv",
+    vector_entry_point="rts_gym.envs.units.env:UnitsVectorEnv",
+    **_NO_WRAPPERS,
+)
+gymnasium.register(
     "RTS-Micro-v0",
     entry_point="rts_gym.envs.micro.env:MicroEnv",
     vector_entry_point="rts_gym.envs.micro.env:MicroVectorEnv",

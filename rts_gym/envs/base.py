@@ -73,6 +73,8 @@ class BaseCore(ABC):
             np.zeros((count, len(Fact)), np.int64),
             np.zeros(count),
         )
+        # A row for each game. With any parts, an observation is a dict of them and "features".
+        self.parts: dict[str, NDArray[Any]] = {}
         self._potentials = np.zeros((count, len(self.term_names)))
 
     @abstractmethod
@@ -93,8 +95,18 @@ class BaseCore(ABC):
     def picture(self, index: int) -> NDArray[np.uint8]:
         """The game as the learner sees it."""
 
-    def observation(self, index: int) -> NDArray[np.float32]:
-        return self.report.observations[index].copy()
+    def observation(self, index: int) -> Any:
+        features = self.report.observations[index].copy()
+        if not self.parts:
+            return features
+        return {"features": features} | {
+            key: part[index].copy() for key, part in self.parts.items()
+        }
+
+    def observation_space(self) -> spaces.Space[Any]:
+        features = _box(self.report.observations)
+        parts = {key: _box(part) for key, part in self.parts.items()}
+        return spaces.Dict({"features": features, **parts}) if parts else features
 
     def info(self, index: int) -> Info:
         _, masks, terms, facts, _ = self.report
@@ -106,6 +118,10 @@ class BaseCore(ABC):
             "illegal_actions": illegal_actions,
             "reward_terms": dict(zip(self.term_names, terms[index].tolist())),  # noqa: B905 (slow)
         }
+
+
+def _box(rows: NDArray[Any]) -> spaces.Box:
+    return spaces.Box(0, 255 if rows.dtype == np.uint8 else 1, rows.shape[1:], rows.dtype.type)
 
 
 CoreT = TypeVar("CoreT", bound=BaseCore)
@@ -149,11 +165,9 @@ class Layout(ABC, Generic[CoreT]):
         if unknown := [key for key in options or {} if key not in known]:
             raise ValueError(f"unknown reset options {unknown}: choose games with set_tasks()")
 
-    def _spaces(self) -> tuple[spaces.Space[Any], spaces.Space[Any]]:
-        observations = spaces.Box(0.0, 1.0, (len(self.observation_names),), np.float32)
+    def _action_space(self) -> spaces.Space[Any]:
         shape, count = self._action_shape, len(self.action_names)
-        actions = spaces.MultiDiscrete(np.full(shape, count)) if shape else spaces.Discrete(count)
-        return observations, actions
+        return spaces.MultiDiscrete(np.full(shape, count)) if shape else spaces.Discrete(count)
 
     def _checked(self, actions: object, batch_shape: tuple[int, ...]) -> NDArray[np.int64]:
         """Actions that are safe for a core, with a row for each game, or a ValueError."""

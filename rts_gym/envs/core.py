@@ -10,6 +10,7 @@ from rts_gym.compiled import Matrix, Vector, entry
 from rts_gym.envs.actions import action_names, fill_mask, take_actions
 from rts_gym.envs.base import RENDER_MODES, BaseCore, Info, Layout, refusal_names
 from rts_gym.envs.observations import fill_observation, observation_names
+from rts_gym.envs.planes import PLANE_NAMES, draw_planes, planes_shape
 from rts_gym.envs.report import Fact, Report, settle
 from rts_gym.envs.rewards import TERM_NAMES, measure_potentials
 from rts_gym.envs.tasks import Curriculum, Episode
@@ -50,13 +51,17 @@ class Core(BaseCore):
     term_names = TERM_NAMES
     refusal_names = refusal_names(Refusal)
 
-    def __init__(self, count: int, curriculum: Curriculum) -> None:
-        rules = curriculum.rules
-        super().__init__(count, len(observation_names(rules)), len(action_names(rules)))
+    def __init__(self, count: int, curriculum: Curriculum, mask_width: int) -> None:
+        rules, options = curriculum.rules, curriculum.options
+        super().__init__(count, len(observation_names(rules)), mask_width)
         self.curriculum = curriculum
         self.batch = Batch(count, rules)
         self.episodes: dict[int, Episode] = {}
-        self._shaping = curriculum.options.shaping
+        self.step_ticks = DECISION_TICKS
+        self._shaping = options.shaping
+        if options.planes:
+            shape = planes_shape(curriculum.map_side, options.cell_tiles)
+            self.parts["planes"] = np.zeros((count, *shape), np.uint8)
 
     def reset(self, index: int, generator: np.random.Generator) -> None:
         episode = self.episodes[index] = self.curriculum.draw(generator)
@@ -65,20 +70,41 @@ class Core(BaseCore):
         terms = Terms(is_clear or episode.opponent.vision == "all", episode.handicap)
         opponent = Side(episode.opponent, 1 - episode.seat, terms)
         self.batch.start(index, episode.map.draw(episode.seed), episode.seed, (learner, opponent))
-        self.seats[index] = episode.seat
+        self.take_seat(index, episode.seat)
+
+    def take_seat(self, index: int, seat: int) -> None:
+        """In a game that has just begun."""
+        self.seats[index] = seat
         row = slice(index, index + 1)
         report = Report._make(array[row] for array in self.report)
         self._fill(self.batch.games[row], self.seats[row], self._potentials[row], report)
         report.terms[:] = report.rewards[:] = 0
+        if self.parts:
+            self._fill_parts(row)
 
     def step(self, actions: NDArray[np.int64]) -> int:
-        take_actions(self.batch.games, self.seats, actions)
-        finished = self.batch.step()
-        self._fill(self.batch.games, self.seats, self._potentials, self.report)
+        self.act(actions)
+        finished = self.batch.step(self.step_ticks)
+        self.look()
         return finished
+
+    def act(self, actions: NDArray[np.int64]) -> None:
+        take_actions(self.batch.games, self.seats, actions)
+
+    def look(self) -> None:
+        """Bring the report up to date, once after each step of the games."""
+        self._fill(self.batch.games, self.seats, self._potentials, self.report)
+        if self.parts:
+            self._fill_parts(slice(None))
 
     def _fill(self, games: Any, seats: Any, potentials: Any, report: Report) -> None:
         _observe_and_score(games, seats, self._shaping, potentials, *report)
+
+    def _fill_parts(self, rows: slice) -> None:
+        if self.curriculum.options.planes:
+            stacks, cell_tiles = self.parts["planes"][rows], self.curriculum.options.cell_tiles
+            stacks.fill(0)
+            draw_planes(self.batch.games[rows], self.seats[rows], cell_tiles, stacks)
 
     def finished_rows(self) -> list[int]:
         return self.batch.games["over"].nonzero()[0].tolist()
@@ -103,13 +129,15 @@ class FullLayout(Layout[Core]):
         "render_modes": RENDER_MODES,
         "render_fps": 20 * TICKS_PER_SECOND // DECISION_TICKS,  # twenty times the game's own pace
     }
+    plane_names = PLANE_NAMES
+    curriculum_type = Curriculum
     _curriculum: Curriculum
 
     def _configure(self, options: dict[str, Any]) -> None:
-        self._curriculum = Curriculum(options)
+        self._curriculum = self.curriculum_type(options)
         self.rules = self._curriculum.rules
         self.action_names = action_names(self.rules)
         self.observation_names = observation_names(self.rules)
 
     def _new_core(self, count: int) -> Core:
-        return Core(count, self._curriculum)
+        return Core(count, self._curriculum, len(self.action_names))

@@ -39,7 +39,7 @@ def sparse_infos(infos: Sequence[Info], rows: Sequence[int], count: int) -> Info
 def _gathered(infos: Sequence[Info], rows: Sequence[int], present: NDArray[np.bool_]) -> Info:
     columns: Info = {}
     for key, sample in infos[0].items():
-        if isinstance(sample, dict):
+        if isinstance(sample, dict) and key != "final_obs":
             columns[key] = _gathered([info[key] for info in infos], rows, present)
         else:
             column = columns[key] = _blank_column(key, sample, len(present))

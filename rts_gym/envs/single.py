@@ -10,14 +10,15 @@ from numpy.typing import NDArray
 from rts_gym.envs.base import CoreT, Info, Layout
 from rts_gym.envs.core import Core, FullLayout
 
-Observation = NDArray[np.float32]
+Observation = Any  # an array, or a dict of them
 
 
 class SingleEnv(Layout[CoreT], gym.Env[Observation, Any]):
     def __init__(self, render_mode: str | None = None, **options: Any) -> None:
         Layout.__init__(self, render_mode, options)
-        self.observation_space, self.action_space = self._spaces()
         self.core = self._new_core(1)
+        self.observation_space = self.core.observation_space()
+        self.action_space = self._action_space()
         self._is_over = False
 
     def reset(

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 import pydantic
@@ -14,6 +14,7 @@ from rts_gym.game.batch import Batch
 from rts_gym.game.maps import MapSource, open_map
 from rts_gym.game.registry import load_agent
 from rts_gym.game.splits import GAMES_PER_SPLIT, Split, game_seed
+from rts_gym.game.terrain import MAX_SIDE
 from rts_gym.rules import Rules, load_rules
 
 
@@ -26,10 +27,18 @@ class Task(Strict):
 
 
 class Options(Task):
+    env_id: ClassVar[str] = "RTS-Full-v0"
+
     fog: bool = True
     split: Split = "train"
     shaping: float = pydantic.Field(default=1.0, ge=0.0, le=1.0)
     rules: Path | pydantic.InstanceOf[Rules] | None = None
+    planes: bool = False
+    cell_tiles: Literal[1, 2, 4, 8] = 1
+
+    @property
+    def spaces_follow_maps(self) -> bool:
+        return self.planes
 
 
 class Episode(NamedTuple):
@@ -47,16 +56,28 @@ class _LoadedTask(NamedTuple):
 
 
 class Curriculum(BaseCurriculum[Task, _LoadedTask]):
+    options_model: ClassVar[type[Options]] = Options
+
     def __init__(self, keywords: Mapping[str, Any]) -> None:
-        self.options = validated(Options, keywords, "RTS-Full-v0")
+        self.options = validated(self.options_model, keywords, self.options_model.env_id)
         self.rules = load_rules(self.options.rules)
+        self.map_side = MAX_SIDE  # the longest that the env's spaces have room for
+        if self.options.spaces_follow_maps:
+            self.map_side = max(_side_of(open_map(choice)) for choice in self.options.map)
         super().__init__(Task, self.options)
 
     def _load(self, task: Task) -> _LoadedTask:
         opponents = [load_agent(choice) for choice in task.opponent]
         for opponent in opponents:
             opponent.controller(Batch(0, self.rules).games, self.rules)  # can it play these rules?
-        return _LoadedTask(opponents, [open_map(choice) for choice in task.map], task.handicap)
+        maps = [open_map(choice) for choice in task.map]
+        for source in maps:
+            if self.map_side < MAX_SIDE and _side_of(source) > self.map_side:
+                raise ValueError(
+                    f"the map {source.name!r} does not fit this env's spaces, which hold "
+                    f"{self.map_side} tiles a side: list it in `map` when making the env"
+                )
+        return _LoadedTask(opponents, maps, task.handicap)
 
     def draw(self, generator: np.random.Generator) -> Episode:
         task = self._draw_task(generator)
@@ -64,3 +85,8 @@ class Curriculum(BaseCurriculum[Task, _LoadedTask]):
         opponent, source, number, seat = generator.integers(limits).tolist()
         seed = game_seed(self.options.split, number)
         return Episode(task.opponents[opponent], task.maps[source], task.handicap, seed, seat)
+
+
+def _side_of(source: MapSource) -> int:
+    """A source's maps are all of one size."""
+    return max(source.draw(0).terrain.shape)

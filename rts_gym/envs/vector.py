@@ -33,7 +33,7 @@ class _Finish(NamedTuple):
     info: Info  # what the infos gain
 
 
-class NativeVectorEnv(Layout[CoreT], VectorEnv[Array, Array, Array]):
+class NativeVectorEnv(Layout[CoreT], VectorEnv[Any, Array, Array]):
     """Each thread steps a core of its own, so the number of threads changes no result."""
 
     _fewest_games_a_thread = 16  # by default; below it a thread costs more than it saves
@@ -54,18 +54,19 @@ class NativeVectorEnv(Layout[CoreT], VectorEnv[Array, Array, Array]):
         self.num_envs = num_envs
         self.autoreset_mode = AutoresetMode(autoreset_mode)
         self.metadata = self.metadata | {"autoreset_mode": self.autoreset_mode}
-        self.single_observation_space, self.single_action_space = self._spaces()
-        self.observation_space = batch_space(self.single_observation_space, num_envs)
-        self.action_space = batch_space(self.single_action_space, num_envs)
         edges = np.linspace(0, num_envs, min(threads, num_envs) + 1, dtype=int).tolist()
         self._shares = list(itertools.starmap(slice, itertools.pairwise(edges)))
         self.cores = [self._new_core(share.stop - share.start) for share in self._shares]
+        self.single_observation_space = self.cores[0].observation_space()
+        self.single_action_space = self._action_space()
+        self.observation_space = batch_space(self.single_observation_space, num_envs)
+        self.action_space = batch_space(self.single_action_space, num_envs)
         self._places = [(core, row) for core in self.cores for row in range(len(core.seats))]
         self._generators = [seeding.np_random()[0] for _ in range(num_envs)]
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
-    ) -> tuple[Array, Info]:
+    ) -> tuple[Any, Info]:
         chosen, seeds = self._chosen_for_reset(options or {}), self._seed_of_each(seed)
         for env in chosen:
             if seeds[env] is not None:
@@ -78,9 +79,9 @@ class NativeVectorEnv(Layout[CoreT], VectorEnv[Array, Array, Array]):
             core.reset(row, self._generators[env])
             infos.append(core.info(row))
         self._is_ready = True
-        return self._report().observations, sparse_infos(infos, chosen, self.num_envs)
+        return self._observations(self._report()), sparse_infos(infos, chosen, self.num_envs)
 
-    def step(self, actions: Array) -> tuple[Array, Array, Array, Array, Info]:
+    def step(self, actions: Array) -> tuple[Any, Array, Array, Array, Info]:
         self._require_game()
         is_manual = self.autoreset_mode == AutoresetMode.DISABLED
         if is_manual and any(core.finished_rows() for core in self.cores):
@@ -96,7 +97,8 @@ class NativeVectorEnv(Layout[CoreT], VectorEnv[Array, Array, Array]):
                 terminated[finish.env], report.rewards[finish.env] = True, finish.reward
             envs = [finish.env for finish in finishes]
             infos |= sparse_infos([finish.info for finish in finishes], envs, self.num_envs)
-        return report.observations, report.rewards, terminated, np.zeros(self.num_envs, bool), infos
+        truncated = np.zeros(self.num_envs, bool)
+        return self._observations(report), report.rewards, terminated, truncated, infos
 
     def action_masks(self) -> NDArray[np.bool_]:
         self._require_game()
@@ -157,6 +159,11 @@ class NativeVectorEnv(Layout[CoreT], VectorEnv[Array, Array, Array]):
     def _reset_rows(self, core: CoreT, share: slice, rows: list[int]) -> None:
         for row in rows:
             core.reset(row, self._generators[share.start + row])
+
+    def _observations(self, report: Report) -> Any:
+        cores = self.cores
+        parts = {key: np.concatenate([core.parts[key] for core in cores]) for key in cores[0].parts}
+        return {"features": report.observations} | parts if parts else report.observations
 
     def _report(self) -> Report:
         if len(self.cores) == 1:

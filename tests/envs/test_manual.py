@@ -5,15 +5,18 @@ import re
 from pathlib import Path
 
 import pytest
-from envs import fighting
+from envs import commanding, fighting
 from envs.playing import ACTIONS, FEATURES, SHORT_RULES, always, make, steps
 
 from rts_gym.envs.micro import tasks as micro_tasks
+from rts_gym.envs.planes import PLANE_NAMES
 from rts_gym.envs.tasks import Options
+from rts_gym.envs.units.tasks import UnitsOptions
 
 DOCS = Path(__file__).parents[2] / "docs"
 FULL, MICRO = ((DOCS / name).read_text("utf-8") for name in ("environment.md", "micro.md"))
-EXAMPLES = re.findall(r"```python\n(.*?)```", FULL + MICRO, re.DOTALL)
+UNITS = (DOCS / "units.md").read_text("utf-8")
+EXAMPLES = re.findall(r"```python\n(.*?)```", FULL + MICRO + UNITS, re.DOTALL)
 
 
 def quoted(text):
@@ -37,6 +40,7 @@ def test_the_tables_name_exactly_what_the_code_has():
     *_, (*_, info) = steps(make(rules=SHORT_RULES), always("wait"))
     assert names_in(FULL, "Actions") == set(ACTIONS)
     assert names_in(FULL, "Observation") == set(FEATURES)
+    assert names_in(FULL, "Planes") == set(PLANE_NAMES)
     assert names_in(FULL, "Options") == {*Options.model_fields, "render_mode"}
     assert names_in(FULL, "Reward") == set(info["reward_terms"])
     assert names_in(FULL, "Endings and info") == set(info)
@@ -58,6 +62,18 @@ def test_the_micro_tables_name_exactly_what_the_code_has():
     assert names_in(MICRO, "Endings and info") == set(info)
     assert f"Box(0, 1, ({len(env.observation_names)},), float32)" in MICRO
     assert f"MultiDiscrete([{len(env.action_names)}] * 5)" in MICRO
+
+
+def test_the_units_tables_name_exactly_what_the_code_has():
+    env, heads = commanding.make(own_rows=2, enemy_rows=2), {"order", "who", "where", "x", "y"}
+    rows = "| `<row>` | `0`, `1` |\n| `<tile>` | " + ", ".join(f"`{n}`" for n in range(64))
+    kinds = "\n".join(re.findall(r"^\| `<\w+>` .*", FULL, re.MULTILINE))
+    assert names_in(f"{UNITS}{kinds}\n{rows}", "Actions") - heads == set(env.action_names)
+    assert names_in(UNITS, "Observation") == set(env.column_names)
+    assert names_in(UNITS, "Options") == {*UnitsOptions.model_fields, "render_mode"}
+    env = commanding.make()
+    assert f"MultiDiscrete({env.action_space.nvec.tolist()})" in UNITS
+    assert all(str(space.shape) in UNITS for space in env.observation_space.values())
 
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=range(len(EXAMPLES)))

@@ -1,0 +1,1 @@
+"""RTS-FullUnits-v0: the learner plays a whole game by commands to units and groups."""

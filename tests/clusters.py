@@ -7,6 +7,8 @@ import sys
 import time
 from pathlib import Path
 
+import psutil
+
 # Without a dashboard Dask still serves status pages, by default on every interface.
 PRIVATE = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
@@ -21,8 +23,14 @@ def wait_for(condition, seconds=120):
 
 def has_ended(pid):
     """A process whose parent has died may stay a zombie, if nothing here reaps orphans."""
-    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True)
-    return state.stdout.strip()[:1] in ("", "Z")
+    try:
+        return psutil.Process(int(pid)).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def parent_of(pid):
+    return psutil.Process(int(pid)).ppid()
 
 
 class DaskProcesses:

@@ -36,7 +36,7 @@ def play_arena_match(
     a: Any, b: Any, fights: Sequence[Fixture], units: UnitsChoice = None, jobs: int = 1
 ) -> ArenaMatch:
     """Play each fight to its end in up to `jobs` processes."""
-    players = _player(a), _player(b)
+    players = arena_player(a), arena_player(b)
     play_share = functools.partial(play, a, b, units=units)
     # One frame of a real fight has both agents think, which compiles or loads them.
     opening = Fixture(load_scenario(fights[0].scenario, time_limit=1), 0, 0)
@@ -44,7 +44,7 @@ def play_arena_match(
     return ArenaMatch(*players, *play_in_processes(play_share, warm_up, fights, jobs))
 
 
-def _player(choice: Any) -> Player:
+def arena_player(choice: Any) -> Player:
     """Scripts and searches have no period: they act in any frame in which a unit is ready."""
     agent = load_agent(choice)
     return Player(agent.name, "all", "units", getattr(agent, "period", 1))

@@ -3,15 +3,27 @@
 import json
 import os
 import socket
-import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from clusters import DaskProcesses, wait_for
+from clusters import DaskProcesses, has_ended, parent_of, wait_for
 
 from rts_baselines import cluster
 from rts_baselines.workers import on_cluster, run_jobs, worker_count
+
+# Whichever game first finds the file stalls, so that its worker is killed in mid-job.
+STALLER = """
+import contextlib, os, pathlib, time
+
+class Staller:
+    def act(self, view):
+        with contextlib.suppress(FileNotFoundError):
+            os.remove("stall")
+            pathlib.Path("referee").write_text(str(os.getppid()))
+            time.sleep(100)
+        view.attack(view.own[0], view.enemies[0])
+"""
 
 
 @pytest.fixture(scope="module")
@@ -81,20 +93,23 @@ def test_an_address_where_no_scheduler_listens_is_one_line(run, monkeypatch):
     assert f"cannot reach a Dask scheduler at '{address}'" in errors
 
 
-def test_a_killed_workers_job_is_run_again(dask, tmp_path):
-    note = tmp_path / "pid"
+def test_a_tournament_outlives_a_killed_worker(dask, run):
+    Path("staller.py").write_text(STALLER)
+    line = "tournament kiter random staller.py --arena marines-3 --games 12 --decision-seconds 100"
+    alone = run(f"{line} --out alone --json")[1]
+    Path("stall").touch()
 
-    def stall_once(item):
-        if item == 3 and not note.exists():
-            note.write_text(str(os.getpid()))
-            time.sleep(60)
-        return item * item
+    def kill_the_stalled_worker():
+        note = Path("referee")
+        referee = wait_for(lambda: note.exists() and note.read_text())
+        wait_for(lambda: Path("tournament/journal.jsonl").read_text().count("\n") > 1)
+        dask.kill_worker(parent_of(referee))
+        return referee
 
-    with ThreadPoolExecutor() as thread, on_cluster(dask.address):
-        killing = thread.submit(lambda: dask.kill_worker(noted_pid(note)))
-        assert run_jobs(stall_once, range(6), jobs=1) == [0, 1, 4, 9, 16, 25]
-        killing.result()
-
-
-def noted_pid(path):
-    return int(wait_for(lambda: path.exists() and path.read_text()))
+    with ThreadPoolExecutor() as thread:
+        killing = thread.submit(kill_the_stalled_worker)
+        code, out, _ = run(f"{line} --scheduler {dask.address} --json")
+    assert (code, out) == (0, alone)
+    assert Path("tournament/games.csv").read_text() == Path("alone/games.csv").read_text()
+    assert [worker.poll() is None for worker in dask.workers].count(True) == 1
+    wait_for(lambda: has_ended(killing.result()), seconds=20)

@@ -15,6 +15,7 @@ from rts_baselines.cli.games import evaluate, list_names, match
 from rts_baselines.cli.modelling import dataset, learn_styles
 from rts_baselines.cli.reproduce import reproduce
 from rts_baselines.cli.timing import speed
+from rts_baselines.cli.tournament import tournament
 from rts_baselines.cli.training import train
 
 BAD_INPUT = 2
@@ -26,6 +27,7 @@ COMMANDS: Commands = {
     "train": train,
     "evaluate": evaluate,
     "match": match,
+    "tournament": tournament,
     "reproduce": reproduce,
     "dataset": dataset,
     "learn-measure": learn_measure,

@@ -1,0 +1,131 @@
+"""Find a tournament's agents among names, files and folders, without running any of them."""
+
+import collections
+import importlib.machinery
+import importlib.util
+import inspect
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from types import ModuleType
+from typing import Any, NamedTuple
+
+from rts_agents.learned.storage import SPEC_FILE, WEIGHTS_FILE
+from rts_baselines.tournament.records import printable
+from rts_baselines.tournament.venues import Venue, digest
+from rts_gym.arena.agents import ArenaAgent
+from rts_gym.files import FilePath
+from rts_gym.game.agents import Agent
+
+MAX_ENTRANTS = 200
+
+
+class Entrant(NamedTuple):
+    name: str  # in the tables. It never comes from the agent, so none can pass for another.
+    choice: str
+    path: Path | None = None  # its file, or its training run's folder
+    runs_code: bool = False  # a user's
+    was_found: bool = False  # in a folder, and not asked for by name
+
+    def files_digest(self) -> str:
+        """A hash of its files, with the `_helpers.py` beside a Python file."""
+        if self.path is None:
+            files = []
+        elif self.runs_code:
+            files = [self.path, *sorted(self.path.parent.glob("_*.py"))]
+        else:
+            files = [self.path, self.path / SPEC_FILE, self.path / WEIGHTS_FILE]
+        # What cannot be read cannot be loaded, and is reported then.
+        readable = (file for file in files if file.is_file() and os.access(file, os.R_OK))
+        return digest(file.read_bytes() for file in readable)
+
+    def load(self, venue: Venue) -> Any:
+        """This is what runs a user's code."""
+        if self.path is None or not self.runs_code:
+            return venue.load_agent(self.choice)
+        module = _import(self.path)
+        attribute = self.choice.removeprefix(str(self.path)).removeprefix(":")
+        return venue.load_agent(getattr(module, attribute) if attribute else _agent_in(module))
+
+
+def find_entrants(choices: Sequence[FilePath], venue: Venue) -> list[Entrant]:
+    """In the order of their names, so that the order of the choices changes nothing."""
+    found = [entrant for choice in choices for entrant in _entrants(os.fspath(choice), venue)]
+    if not 2 <= len(found) <= MAX_ENTRANTS:
+        raise ValueError(f"a tournament takes 2 to {MAX_ENTRANTS} agents, not {len(found)}")
+    uses = collections.Counter(entrant.name for entrant in found)
+    named: dict[str, Entrant] = {}
+    for entrant in found:
+        name = printable(entrant.name if uses[entrant.name] == 1 else entrant.choice)
+        if name in named:
+            raise ValueError(f"{name} is entered twice")
+        named[name] = entrant._replace(name=name)
+    return [named[name] for name in sorted(named)]
+
+
+def _entrants(choice: str, venue: Venue) -> Iterator[Entrant]:
+    path = Path(choice)
+    source, colon, attribute = choice.rpartition(":")
+    if choice in venue.agent_names():
+        yield Entrant(choice, choice)
+    elif _is_agent(path, venue):
+        yield _at(path)
+    elif choice and path.is_dir():
+        yield from _in_folder(path, venue)
+    elif source.endswith(".py"):
+        yield Entrant(attribute, f"{Path(source)}:{attribute}", Path(source), runs_code=True)
+    else:  # module:attr, or a mistake that loading it will name
+        yield Entrant(attribute or choice, choice, runs_code=bool(colon))
+
+
+def _in_folder(folder: Path, venue: Venue) -> list[Entrant]:
+    shown = (path for path in folder.iterdir() if not path.name.startswith((".", "_")))
+    found = [_at(path)._replace(was_found=True) for path in shown if _is_agent(path, venue)]
+    if not found:
+        raise ValueError(
+            f"{folder} holds no agents: no {' or '.join(venue.suffixes)} file, and no training run"
+        )
+    return found
+
+
+def _is_agent(path: Path, venue: Venue) -> bool:
+    return (path / SPEC_FILE).is_file() if path.is_dir() else path.suffix.lower() in venue.suffixes
+
+
+def _at(path: Path) -> Entrant:
+    if path.is_dir():  # with ./, or a run called `ppo` would be taken for the built-in agent
+        choice = str(path) if path.parent != Path() else f"{os.curdir}{os.sep}{path}"
+        return Entrant(path.absolute().name, choice, path)
+    return Entrant(path.stem, str(path), path, runs_code=path.suffix.lower() == ".py")
+
+
+def _import(path: Path) -> ModuleType:
+    """As a new module, even if the other side's file has the same name or text."""
+    name = f"entrant_{len(sys.modules)}"
+    loader = importlib.machinery.SourceFileLoader(name, str(path))
+    spec = importlib.util.spec_from_file_location(name, path, loader=loader)
+    assert spec is not None  # as it has a loader
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    sys.path.append(str(path.parent.absolute()))  # last, so that a random.py hides no library
+    loader.exec_module(module)
+    return module
+
+
+def _agent_in(module: ModuleType) -> Any:
+    """What the file calls `agent`, or else its one agent class that is no other's base."""
+    if hasattr(module, "agent"):
+        return module.agent
+    classes = {
+        each
+        for _, each in inspect.getmembers(module, inspect.isclass)
+        if each.__module__ == module.__name__
+        and (hasattr(each, "act") or issubclass(each, Agent | ArenaAgent))
+    }
+    classes -= {base for each in classes for base in each.__mro__[1:]}
+    if len(classes) != 1:
+        raise ValueError(
+            f"{module.__file__} defines {len(classes)} classes with an act(view) method: "
+            "define one, or say which plays with `agent = ...`"
+        )
+    return classes.pop()

@@ -1,0 +1,72 @@
+"""What a tournament is played by, and what it keeps of each game."""
+
+from typing import Literal, NamedTuple, Self
+
+from pydantic import Field
+
+from rts_gym.files import Strict
+from rts_gym.game.splits import Split
+
+MAX_TRACEBACK = 6_000  # characters
+
+Fault = Literal["raised", "printed", "hung", "exited"]
+Seat = Literal[0, 1]
+
+
+class Terms(Strict):
+    """Games that were played on the same terms can stand in one table."""
+
+    rts_gym_version: str
+    game: Literal["full", "arena"]
+    places: tuple[str, ...]  # maps or scenarios
+    places_digest: str
+    rules_digest: str
+    split: Split
+    seed: int
+
+
+class Limits(Strict):
+    """For agents that run a user's code. Times are by the wall clock."""
+
+    decision_seconds: float = Field(default=5.0, gt=0, allow_inf_nan=False)
+    game_seconds: float = Field(default=60.0, gt=0, allow_inf_nan=False)  # with its loading
+    allow_prints: bool = False
+
+
+class Forfeit(Strict):
+    seat: Seat
+    fault: Fault
+    traceback: str
+
+    @classmethod
+    def of(cls, seat: Seat, fault: Fault, text: str) -> Self:
+        lines = text.rstrip().split("\n")
+        text = "\n".join(map(printable, lines))
+        if len(text) > MAX_TRACEBACK:
+            text = f"{text[: MAX_TRACEBACK // 2]}\n[...]\n{text[-MAX_TRACEBACK // 2 :]}"
+        return cls(seat=seat, fault=fault, traceback=text)
+
+
+class Ending(NamedTuple):
+    winner: Seat | None
+    cause: str
+    ticks: int
+
+
+class Game(Strict):
+    """A finished game. Pairs are in the order of the seats."""
+
+    agents: tuple[str, str]
+    versions: tuple[str, str]  # of the agents, so that an edited one plays again
+    number: int  # among the games of these two agents
+    place: str
+    seed: int
+    winner: Seat | None
+    cause: str
+    ticks: int | None = None
+    forfeit: Forfeit | None = None
+
+
+def printable(text: str) -> str:
+    """With control characters spelt out: a terminal would obey them, and SVG cannot hold them."""
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)

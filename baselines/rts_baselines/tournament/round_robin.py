@@ -1,0 +1,143 @@
+"""Every agent against every other, on one list of games."""
+
+import functools
+import itertools
+import sys
+from collections.abc import Container, Iterable, Iterator, Sequence
+from pathlib import Path
+
+from rich.console import Console
+from rich.progress import Progress
+
+from rts_baselines.matches import schedule
+from rts_baselines.tournament.entrants import find_entrants
+from rts_baselines.tournament.journal import JOURNAL_FILE, append_games, open_journal
+from rts_baselines.tournament.playing import Block, Contestant, admit, play_block
+from rts_baselines.tournament.records import Game, Limits
+from rts_baselines.tournament.report import REPORT_FILES, write_report
+from rts_baselines.tournament.standings import Standings
+from rts_baselines.tournament.venues import Arena, FullGame, Venue
+from rts_baselines.workers import as_finished, worker_count
+from rts_gym.files import FilePath
+from rts_gym.game.match import GAMES_AT_ONCE
+from rts_gym.game.splits import Split
+
+MAX_GAMES = 1_000_000  # in all
+GAMES_APART_A_JOB = 4  # fewer than a batch: they are played one by one, and may wait out a clock
+
+Key = tuple[tuple[str, str], tuple[str, str], int]  # a game's agents, versions and number
+Schedule = Sequence[tuple[str, int, int]]
+
+
+def play_tournament(
+    agents: Sequence[FilePath],
+    out: FilePath,
+    *,
+    maps: Sequence[str] | None = None,
+    scenarios: Sequence[str] | None = None,
+    games: int = 20,
+    seed: int = 0,
+    split: Split = "test",
+    rules: FilePath | None = None,
+    limits: Limits | None = None,
+    force: bool = False,
+    jobs: int = 1,
+) -> Standings:
+    """Play the games that the folder `out` lacks, `games` a pairing, and write the report there.
+
+    `agents` are names, files, folders of agents or import paths. With `scenarios` they fight in the
+    arena. `force` plays everything again. The results do not depend on `jobs`.
+    """
+    venue, limits = _venue(maps, scenarios, rules), limits or Limits()
+    terms, plan = venue.terms(split, seed), schedule(venue.places, games, split, seed)
+    entrants = find_entrants(agents, venue)
+    _check_size(len(entrants), games, len(venue.places))
+    worker_count(jobs)
+    contestants = [admit(entrant, venue, limits) for entrant in entrants]
+    journal = _journal_in(Path(out), force)
+    known = _by_key(open_journal(journal, terms, start_again=force))
+    for block in _blocks(contestants, plan, known):
+        # Never journalled: the agent may load next time, once the library it lacks is installed.
+        if forfeit := block.walkover():
+            known |= _by_key(block.games([forfeit] * len(block.starts)))
+    wanted = [_key(*seating, number) for seating, number in _seatings(contestants, plan)]
+    for played in _play(venue, limits, list(_blocks(contestants, plan, known)), len(wanted), jobs):
+        append_games(journal, played)
+        known |= _by_key(played)
+    players = [contestant.player for contestant in contestants]
+    standings = Standings(terms, players, [known[key] for key in wanted])
+    write_report(standings, Path(out))
+    return standings
+
+
+def _venue(
+    maps: Sequence[str] | None, scenarios: Sequence[str] | None, rules: FilePath | None
+) -> Venue:
+    if maps and scenarios:
+        raise ValueError("give maps or arena scenarios, not both")
+    return Arena(scenarios, rules) if scenarios else FullGame(maps or ["medium"], rules)
+
+
+def _check_size(agents: int, games: int, places: int) -> None:
+    if games % 2 or games < 2 * places:
+        raise ValueError(
+            f"games must be even and at least {2 * places}, so that both agents have each seat "
+            f"in each place, not {games}"
+        )
+    if (total := games * agents * (agents - 1) // 2) > MAX_GAMES:
+        raise ValueError(f"{total:,} games in all is over the limit of {MAX_GAMES:,}")
+
+
+def _journal_in(folder: Path, force: bool) -> Path:
+    journal = folder / JOURNAL_FILE
+    for path in (folder / name for name in REPORT_FILES):
+        if path.exists() and not (force or journal.exists()):
+            raise ValueError(f"{path} is no tournament's: choose another folder, or add --force")
+    folder.mkdir(parents=True, exist_ok=True)
+    return journal
+
+
+def _key(first: Contestant, second: Contestant, number: int) -> Key:
+    return (first.player.name, second.player.name), (first.version, second.version), number
+
+
+def _by_key(games: Iterable[Game]) -> dict[Key, Game]:
+    return {(game.agents, game.versions, game.number): game for game in games}
+
+
+def _seatings(
+    contestants: Sequence[Contestant], plan: Schedule
+) -> Iterator[tuple[tuple[Contestant, Contestant], int]]:
+    """Every game's sides and number."""
+    for one, other in itertools.combinations(contestants, 2):
+        for number, (_, _, seat) in enumerate(plan):
+            yield (other, one) if seat else (one, other), number
+
+
+def _blocks(
+    contestants: Sequence[Contestant], plan: Schedule, known: Container[Key]
+) -> Iterator[Block]:
+    """The games that are not known, cut up in a way that does not depend on the workers."""
+    missing: dict[tuple[Contestant, Contestant], list[int]] = {}
+    for sides, number in _seatings(contestants, plan):
+        if _key(*sides, number) not in known:
+            missing.setdefault(sides, []).append(number)
+    for sides, numbers in missing.items():
+        is_apart = any(side.entrant.runs_code for side in sides)
+        size = GAMES_APART_A_JOB if is_apart else GAMES_AT_ONCE
+        for start in range(0, len(numbers), size):
+            yield Block(sides, {each: plan[each][:2] for each in numbers[start : start + size]})
+
+
+def _play(
+    venue: Venue, limits: Limits, blocks: Sequence[Block], total: int, jobs: int
+) -> Iterator[list[Game]]:
+    missing = sum(len(block.starts) for block in blocks)
+    if missing < total:
+        print(f"{total - missing:,} of {total:,} games are already decided.", file=sys.stderr)
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
+        bar = progress.add_task("Playing", total=missing)
+        for _, played in as_finished(functools.partial(play_block, venue, limits), blocks, jobs):
+            yield played
+            progress.advance(bar, len(played))

@@ -7,7 +7,10 @@ from typing import Any
 import numpy as np
 
 from rts_agents.macro_controller import MacroController
+from rts_agents.policy_agent import PolicyAgent
 from rts_gym.compiled import Vector
+from rts_gym.envs.actions import Action, checked_actions
+from rts_gym.envs.observations import observation_names, observe
 from rts_gym.game.agents import Agent, Controller
 from rts_gym.rules import Rules
 
@@ -20,6 +23,23 @@ class Adviser(ABC):
         self, games: Any, index: int, seat: int, rules: Rules, seed: int, mask: Vector[np.bool_]
     ) -> int:
         """A legal action. It changes nothing in the game, and need not be taken."""
+
+
+class PolicyAdviser(Adviser):
+    def __init__(self, agent: PolicyAgent) -> None:
+        self.agent = agent
+
+    def __deepcopy__(self, memo: Any) -> "PolicyAdviser":
+        return self  # it remembers nothing, and its weights may be many
+
+    def advise(
+        self, games: Any, index: int, seat: int, rules: Rules, seed: int, mask: Vector[np.bool_]
+    ) -> int:
+        observations = np.zeros((1, len(observation_names(rules))), np.float32)
+        masks = np.zeros((1, len(mask)), np.bool_)
+        observe(games[index : index + 1], np.array([seat]), observations, masks)
+        action = checked_actions(self.agent.policy(observations, masks), (1,), len(mask)).item()
+        return action if mask[action] else int(Action.WAIT)
 
 
 class AdvisedAgent(Agent):

@@ -43,11 +43,16 @@ def schedule(
 
 
 def play_match(
-    a: Any, b: Any, games: Sequence[Fixture], rules: RulesChoice = None, jobs: int = 1
+    a: Any,
+    b: Any,
+    games: Sequence[Fixture],
+    rules: RulesChoice = None,
+    jobs: int = 1,
+    handicap: float = 0.0,
 ) -> Match:
     """Play each game to its end in up to `jobs` processes, whose number changes no result."""
     players = Player.of(a), Player.of(b)
-    play_share = functools.partial(play, a, b, rules=rules)
+    play_share = functools.partial(play, a, b, rules=rules, handicap=handicap)
     return Match(*players, *play_in_processes(play_share, _warm_up, games, jobs))
 
 

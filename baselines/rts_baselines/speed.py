@@ -12,7 +12,7 @@ import numpy as np
 from gymnasium.vector import AutoresetMode
 from numpy.typing import NDArray
 
-from rts_agents.learned import load_policy
+from rts_agents.learned import read_policy
 from rts_baselines.matches import fixtures, play_match
 from rts_gym.compiled import dtype_of
 from rts_gym.files import FilePath
@@ -31,7 +31,7 @@ def measure_speed(seconds: float = 3.0, policy: FilePath | None = None) -> dict[
     """Time each benchmark for at least `seconds`, and over whole games."""
     choosers = {"random": _random_legal_actions}
     if policy is not None:
-        choosers["trained"] = lambda: load_policy(policy).policy
+        choosers["trained"] = lambda: read_policy(policy)
     batches = [
         {"actions": name, "threads": threads} | time_vector_env(chooser(), threads, seconds)
         for name, chooser in choosers.items()

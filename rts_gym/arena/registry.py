@@ -2,6 +2,7 @@
 
 import os
 import pkgutil
+from pathlib import Path
 from typing import Any
 
 from rts_gym.arena.agents import ArenaAgent
@@ -11,6 +12,7 @@ from rts_gym.game.registry import Entry, resolve_agent
 _SCRIPTS = "rts_gym.arena.agents"
 _SEARCHES = "rts_agents.micro.builtin"
 _TACTICIAN = "rts_agents.micro.tactician.agent"
+_LEARNED = "rts_agents.learned.arena"
 _AGENTS = {
     name: Entry(f"{module}:{name.replace('-', '_')}", description)
     for module, name, description in [
@@ -44,8 +46,8 @@ def agent_names() -> dict[str, str]:
 
 
 def load_agent(choice: Any) -> ArenaAgent:
-    """An agent from a name, `module:attr`, `file.py:Class`, an `ArenaAgent`, or a class or object
-    with an `act(view)` method."""
+    """An agent from a name, a training run's folder, `module:attr`, `file.py:Class`, an
+    `ArenaAgent`, or a class or object with an `act(view)` method."""
     found = _find(os.fspath(choice)) if isinstance(choice, str | os.PathLike) else choice
     if isinstance(found, type):
         found = found()
@@ -59,9 +61,11 @@ def load_agent(choice: Any) -> ArenaAgent:
 def _find(text: str) -> Any:
     if text in _AGENTS:
         return pkgutil.resolve_name(_AGENTS[text].target)
+    if Path(text).is_dir():
+        return pkgutil.resolve_name(f"{_LEARNED}:load_arena_policy")(text)
     if ":" not in text:
         raise ValueError(
             f"unknown arena agent {text!r}: give one of {', '.join(_AGENTS)}, "
-            "module:attr or file.py:Class"
+            "a training run's folder, module:attr or file.py:Class"
         )
     return resolve_agent(text)

@@ -36,11 +36,19 @@ class GameRecord(NamedTuple):
 
 
 def play(
-    a: Any, b: Any, fixtures: Sequence[Fixture], rules: RulesChoice = None, fog: bool = True
+    a: Any,
+    b: Any,
+    fixtures: Sequence[Fixture],
+    rules: RulesChoice = None,
+    fog: bool = True,
+    handicap: float = 0.0,
 ) -> list[GameRecord]:
-    """A record for each fixture, in their order. See `load_agent` for what an agent may be."""
+    """A record for each fixture, in their order. See `load_agent` for what an agent may be.
+
+    The handicap is the second agent's."""
     agents = load_agent(a), load_agent(b)
     terms = [Terms(sees_all=agent.vision == "all" or not fog) for agent in agents]
+    terms[1] = terms[1]._replace(handicap=handicap)
     choices = {id(fixture.map): fixture.map for fixture in fixtures}
     maps = {key: open_map(choice) for key, choice in choices.items()}
     batch = Batch(min(len(fixtures), GAMES_AT_ONCE), load_rules(rules))

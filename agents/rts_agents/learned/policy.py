@@ -1,6 +1,6 @@
 """A feed-forward policy in NumPy."""
 
-import zlib
+import hashlib
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple, Self
 
@@ -12,6 +12,7 @@ from rts_gym.files import Strict
 
 Floats = NDArray[np.float32]
 Activation = Literal["relu", "tanh"]
+Role = Literal["strategy", "income", "tactics"]
 
 _ACTIVATIONS: dict[Activation, Callable[[Floats], Floats]] = {
     "relu": lambda values: np.maximum(values, 0),
@@ -31,6 +32,8 @@ class PolicySpec(Strict):
     activation: Activation
     masked: bool  # whether it keeps to legal actions; one trained without masks plays without
     sampled: bool  # whether it draws from the softmax of its scores, or takes the best
+    heads: pydantic.PositiveInt | None = None  # of a MultiDiscrete, each with all the actions
+    role: Role | None = None  # the manager that it stands in for, under ManagerAssist
 
     @pydantic.model_validator(mode="after")
     def _inputs_are_observed(self) -> Self:
@@ -40,7 +43,7 @@ class PolicySpec(Strict):
 
     @property
     def widths(self) -> list[int]:
-        return [len(self.inputs), *self.hidden_sizes, len(self.action_names)]
+        return [len(self.inputs), *self.hidden_sizes, (self.heads or 1) * len(self.action_names)]
 
 
 class Layer(NamedTuple):
@@ -61,10 +64,12 @@ class Policy:
         scores = self.scores(observations)
         if self.spec.masked:
             scores = np.where(masks, scores, -np.inf)
-        return _sample(scores, observations) if self.spec.sampled else scores.argmax(axis=1)
+        scores = scores.reshape(len(scores), self.spec.heads or 1, len(self.spec.action_names))
+        actions = _sample(scores, observations) if self.spec.sampled else scores.argmax(axis=2)
+        return actions if self.spec.heads else actions[:, 0]
 
     def scores(self, observations: Floats) -> Floats:
-        """Logits or action values: [games, actions]."""
+        """Logits or action values: [games, actions], with one head after another."""
         # A product per row, because one product over the batch rounds differently for each batch
         # size, and a game would then depend on its neighbours.
         values = observations.take(self._columns, axis=1)[:, None, :]
@@ -75,14 +80,16 @@ class Policy:
 
 
 def _sample(logits: Floats, observations: Floats) -> NDArray[np.intp]:
-    """A draw from each row's softmax.
+    """A draw from each softmax of [games, heads, actions].
 
-    The random number is a hash of the observation, which the clock changes at every step. A
+    The random numbers are a hash of the observation, which the clock changes at every step. A
     generator's stream would be shared by the batch, and differ with the number of games in it.
     """
-    draws = np.array([zlib.crc32(row.tobytes()) for row in observations]) / 2**32
-    cumulative = np.exp(logits - logits.max(axis=1, keepdims=True)).cumsum(axis=1)
-    return (cumulative > draws[:, None] * cumulative[:, -1:]).argmax(axis=1)
+    games, heads, _ = logits.shape
+    hashes = b"".join(hashlib.shake_128(row.tobytes()).digest(4 * heads) for row in observations)
+    draws = np.frombuffer(hashes, "<u4").reshape(games, heads, 1) / 2**32
+    cumulative = np.exp(logits - logits.max(axis=2, keepdims=True)).cumsum(axis=2)
+    return (cumulative > draws * cumulative[..., -1:]).argmax(axis=2)
 
 
 def _check_layers(spec: PolicySpec, layers: Sequence[Layer]) -> None:

@@ -6,9 +6,11 @@ from rts_agents import PolicyAgent
 from rts_agents.learned.files import Arrays, read_arrays, read_json, write_arrays, write_json
 from rts_agents.learned.policy import Layer, Policy, PolicySpec
 from rts_gym.files import FilePath, validated
+from rts_gym.game.agents import Agent
 
 SPEC_FILE = "policy.json"
 WEIGHTS_FILE = "policy.npz"
+SHIPPED = Path(__file__).with_name("shipped")
 
 
 def save_policy(policy: Policy, folder: FilePath) -> None:
@@ -22,22 +24,32 @@ def save_policy(policy: Policy, folder: FilePath) -> None:
     write_json(Path(folder, SPEC_FILE), policy.spec.model_dump())
 
 
-def load_policy(folder: FilePath) -> PolicyAgent:
+def load_policy(folder: FilePath) -> Agent:
     """The agent saved in a folder, such as a training run's."""
+    return as_agent(read_policy(folder))
+
+
+def read_policy(folder: FilePath) -> Policy:
     spec_path, weights_path = Path(folder, SPEC_FILE), Path(folder, WEIGHTS_FILE)
     if not spec_path.is_file():
         raise ValueError(f"{folder} holds no {SPEC_FILE}; give the folder of a training run")
     spec = validated(PolicySpec, read_json(spec_path), spec_path)
     arrays = read_arrays(weights_path)
     try:
-        return as_agent(Policy(spec, _layers(arrays, len(spec.hidden_sizes) + 1)))
+        return Policy(spec, _layers(arrays, len(spec.hidden_sizes) + 1))
     except ValueError as error:
         raise ValueError(f"{weights_path}: {error}") from None
 
 
-def as_agent(policy: Policy) -> PolicyAgent:
+def as_agent(policy: Policy) -> Agent:
     """An agent that refuses a game whose features or actions are not those it was trained on."""
     spec = policy.spec
+    if spec.heads:
+        raise ValueError(f"{spec.name} has a head for each unit, so it plays only in the arena")
+    if spec.role:
+        from rts_agents.learned.assisted import AssistedAgent  # nobody else needs the managers
+
+        return AssistedAgent(policy, spec.role)
     return PolicyAgent(
         policy, spec.name, observation_names=spec.observation_names, action_names=spec.action_names
     )

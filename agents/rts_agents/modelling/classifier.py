@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rts_agents.learned import Policy, load_policy
+from rts_agents.learned import Policy, read_policy
 from rts_gym.compiled import Matrix, Vector, entry, kernel
 from rts_gym.envs.classify.styles import STYLES
 from rts_gym.files import FilePath
@@ -43,18 +43,12 @@ class Classifier:
 
 def load_classifier(names: Sequence[str], folder: FilePath | None = None) -> Classifier:
     """The shipped model, or the one that `rts-gym learn-styles` has put in `folder`."""
-    return Classifier(_shipped() if folder is None else _read(folder), names)
-
-
-def _read(folder: FilePath) -> Policy:
-    policy = load_policy(folder).policy
-    assert isinstance(policy, Policy)
-    return policy
+    return Classifier(_shipped() if folder is None else read_policy(folder), names)
 
 
 @functools.cache
 def _shipped() -> Policy:
-    return _read(SHIPPED_FOLDER)
+    return read_policy(SHIPPED_FOLDER)
 
 
 @kernel

@@ -90,11 +90,7 @@ class _Staff:
         self.managers = managers | {learn: STAND_INS[learn]}
         self.teams = [Team(**self.managers) for _ in self.tables]
         self.action_names = STAND_INS[learn].actions(env.unwrapped.rules)
-        macros, messages = env.unwrapped.action_names, STAND_INS[learn].MESSAGES
-        # A message is legal whenever waiting is.
-        self.columns = np.array(
-            [Action.WAIT if name in messages else macros.index(name) for name in self.action_names]
-        )
+        self.columns = np.array(STAND_INS[learn].mask_columns(env.unwrapped.rules))
 
     def own_mask(self, macro_mask: NDArray[np.bool_]) -> NDArray[np.bool_]:
         return macro_mask.take(self.columns, axis=-1)

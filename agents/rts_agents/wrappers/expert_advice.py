@@ -7,9 +7,10 @@ import gymnasium as gym
 import numpy as np
 from gymnasium.vector import VectorEnv, VectorWrapper
 
-from rts_agents.advice import AdvisedAgent, Adviser
+from rts_agents.advice import AdvisedAgent, Adviser, PolicyAdviser
 from rts_agents.manager.macro import TeamAdviser
 from rts_agents.manager.team import Team
+from rts_agents.policy_agent import PolicyAgent
 from rts_agents.scripted import ScriptedAgent
 from rts_agents.scripted.adviser import ScriptAdviser
 from rts_agents.wrappers.tables import Table, tables_under
@@ -23,8 +24,8 @@ Info = dict[str, Any]
 class ExpertAdvice(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructorArgs):
     """Puts a legal macro action in `info["expert_action"]`, at every reset and step.
 
-    `expert` is a manager or a build order, by name, file or object. It sees what the learner sees,
-    and carries on from whatever the learner really does.
+    `expert` is a manager, a build order or a policy, by name, file or object. It sees what the
+    learner sees, and carries on from whatever the learner really does.
     """
 
     def __new__(cls, env: Any = None, expert: Any = "manager") -> Any:
@@ -93,6 +94,9 @@ def _coaches(env: Any, expert: Any) -> list[_Coach]:
         adviser = TeamAdviser(agent.actor)
     elif isinstance(agent, ScriptedAgent):
         adviser = ScriptAdviser(agent.program(env.unwrapped.rules))
+    elif isinstance(agent, PolicyAgent):
+        agent.controller(tables[0].core.batch.games, env.unwrapped.rules)  # can it play by them?
+        adviser = PolicyAdviser(agent)
     else:
-        raise ValueError(f"{agent.name} gives no advice: name a manager or a build order")
+        raise ValueError(f"{agent.name} gives no advice: name a manager, a build order or a policy")
     return [_Coach(table, adviser) for table in tables]

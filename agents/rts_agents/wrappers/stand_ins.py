@@ -28,6 +28,12 @@ class StandIn(GameManager):
     def actions(cls, rules: Rules) -> tuple[str, ...]:
         return ("wait", *cls.MESSAGES, *cls.MACROS)
 
+    @classmethod
+    def mask_columns(cls, rules: Rules) -> list[int]:
+        """Each action's place in the macro mask. A message is legal whenever waiting is."""
+        names = ("wait" if name in cls.MESSAGES else name for name in cls.actions(rules))
+        return list(map(action_names(rules).index, names))
+
     @daemon(priority=STRATEGY)
     def follow_learner(self) -> None:
         choice = self.memory.first(Choice)

@@ -32,6 +32,10 @@ Scheduler = Annotated[
     str | None,
     Option(metavar="ADDRESS", help="Work on this Dask scheduler's workers, in place of --jobs."),
 ]
+Scenarios = Annotated[
+    list[str] | None,
+    Option("--scenario", help="In the arena: a name, or armies; repeat it for several."),
+]
 SplitName = Annotated[Split, Option("--split", help="The set of games. Tune on validation.")]
 
 

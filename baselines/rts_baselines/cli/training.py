@@ -14,6 +14,7 @@ from rts_baselines.cli.options import (
     Maps,
     Opponents,
     RulesPath,
+    Scenarios,
     SplitName,
     check_agents,
     require_train_extra,
@@ -31,11 +32,22 @@ INTERRUPTED = 130
 def train(
     env: Annotated[str | None, Option(help="An environment.", show_default="RTS-Full-v0")] = None,
     algo: Annotated[
-        str | None, Option(help="maskable-ppo, ppo, a2c or dqn.", show_default="maskable-ppo")
+        str | None,
+        Option(
+            help="maskable-ppo, ppo, a2c, dqn, cloned-ppo or league-ppo.",
+            show_default="maskable-ppo",
+        ),
     ] = None,
     opponents: Opponents = None,
     maps: Maps = None,
+    scenarios: Scenarios = None,
     rules: RulesPath = None,
+    expert: Annotated[
+        str | None, Option(help="Whom cloned-ppo and league-ppo clone.", show_default="manager")
+    ] = None,
+    assist: Annotated[
+        str | None, Option(help="Learn only this manager's job: strategy, income or tactics.")
+    ] = None,
     observe: Annotated[
         list[str] | None,
         Option(help="Show the policy only this feature, such as clock; repeat it for several."),
@@ -43,6 +55,10 @@ def train(
     minutes: Annotated[float | None, Option(help="Time to train.", show_default="10")] = None,
     steps: Annotated[int | None, Option(help="Steps to train, instead of a time.")] = None,
     seed: Annotated[int | None, Option(help="Seeds share no games.", show_default="0")] = None,
+    threads: Annotated[
+        int | None, Option(min=1, help="For the games. It changes no result.", show_default="cores")
+    ] = None,
+    device: Annotated[str | None, Option(help="Torch's, such as cuda.", show_default="cpu")] = None,
     settings: Annotated[Path | None, Option(help="Your own settings file.")] = None,
     out: Annotated[Path | None, Option(help="The run's folder.", show_default="runs/...")] = None,
     resume: Annotated[
@@ -69,15 +85,21 @@ def train(
         algorithm=algo,
         opponent=opponents,
         map=maps,
-        rules=rules and str(rules.resolve()),
+        scenario=scenarios,
+        expert=expert,
+        assist=assist,
         observe=observe,
         seed=seed,
+        threads=threads,
         settings_file=settings,
     )
+    in_arena = (env or "").endswith("RTS-Micro-v0")
+    if rules:
+        options["units" if in_arena else "rules"] = str(rules.resolve())
     if resume and (options or out):
-        raise ValueError("--resume keeps a run's options; only --minutes or --steps can change")
-    check_agents(*(opponents or []))
-    run = _open_run(options, _given(minutes=minutes, steps=steps), out, resume)
+        raise ValueError("--resume keeps a run's options; only its budget and device can change")
+    check_agents(*(opponents or []), *filter(None, [expert]), in_arena=in_arena)
+    run = _open_run(options, _given(minutes=minutes, steps=steps), out, resume, device)
     _learn(run)
     if games != 0:
         _benchmark(run, games, split, experts, jobs)
@@ -88,17 +110,23 @@ def _given(**options: Any) -> dict[str, Any]:
 
 
 def _open_run(
-    options: dict[str, Any], limits: dict[str, Any], out: Path | None, resume: Path | None
+    options: dict[str, Any],
+    limits: dict[str, Any],
+    out: Path | None,
+    resume: Path | None,
+    device: str | None,
 ) -> "Run":
     from rts_baselines.training.config import Budget, configure
     from rts_gym.files import validated
 
     budget = validated(Budget, limits, "options") if limits else None
-    config = configure(budget=budget, **options)  # before torch's slow import: fail early
+    config = configure(
+        budget=budget, device=device or "cpu", **options
+    )  # before torch's slow import: fail early
     require_train_extra("sb3_contrib", "training")
     from rts_baselines.training.run import Run
 
-    return Run.resume(resume, budget) if resume else Run.start(config, out)
+    return Run.resume(resume, budget, device) if resume else Run.start(config, out)
 
 
 def _learn(run: "Run") -> None:

@@ -9,7 +9,7 @@ from typing import Any
 from rich.console import Group
 from rich.text import Text
 
-from rts_agents.learned import Policy, load_policy
+from rts_agents.learned import read_policy
 from rts_agents.learned.files import write_json
 from rts_agents.modelling import load_classifier
 from rts_agents.modelling.policies import DeclareWhenSure
@@ -94,8 +94,7 @@ def load_declarer(choice: FilePath, rules: Rules) -> PolicyFunction:
         return DeclareWhenSure(load_classifier(names))
     if not Path(choice).is_dir():
         raise ValueError(f"{SUITE} takes {SHIPPED!r} or a folder with a policy, not {choice!r}")
-    policy = load_policy(choice).policy
-    assert isinstance(policy, Policy)
+    policy = read_policy(choice)
     if policy.spec.action_names == STYLES:
         return DeclareWhenSure(load_classifier(names, choice))
     if (policy.spec.observation_names, policy.spec.action_names) != (names, ACTION_NAMES):

@@ -1,6 +1,7 @@
 """The training games of a run: their log, and the learning curve drawn from it."""
 
 import io
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
@@ -29,7 +30,7 @@ class Episode(NamedTuple):
     seconds: float  # likewise
     opponent: str
     handicap: float
-    map: str
+    map: str  # or scenario
     seed: int
     outcome: str
     reward: float  # the env's own
@@ -70,7 +71,8 @@ def _curves(episodes: Sequence[Episode]) -> dict[str, NDArray[np.float64]]:
     games = defaultdict(list)
     for game in episodes:
         measures = 100 * (game.outcome == "win"), game.reward, 100 * game.handicap
-        games[game.opponent].append((game.steps / 1e6, *measures))
+        opponent = re.sub(r"^self-\d+$", "earlier selves", game.opponent)
+        games[opponent].append((game.steps / 1e6, *measures))
     curves = {}
     for opponent, rows in sorted(games.items()):
         count = min(max(len(rows) // FEWEST_GAMES_A_POINT, 1), CURVE_POINTS)

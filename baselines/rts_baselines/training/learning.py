@@ -13,8 +13,11 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.logger import configure
 
+from rts_baselines.training.cloning import clone
+from rts_baselines.training.config import CloningSettings
 from rts_baselines.training.episodes import Episode
-from rts_baselines.training.models import schedule_by
+from rts_baselines.training.league import League
+from rts_baselines.training.models import freeze_actor, schedule_by
 from rts_baselines.training.run import Run
 
 TENSORBOARD_FOLDER = "tensorboard"
@@ -23,7 +26,7 @@ SECONDS_BETWEEN_CHECKPOINTS = 30
 RECENT_GAMES = 300
 
 
-def learn(run: Run) -> None:
+def learn(run: Run, shows_bar: bool = True) -> None:
     """Train until the budget is spent. The run is saved however this ends, Ctrl-C included."""
     model, step_limit = run.model, run.config.budget.steps or sys.maxsize
     schedule_by(model, lambda: run.share_left)
@@ -32,17 +35,28 @@ def learn(run: Run) -> None:
     with contextlib.ExitStack() as stack:
         for cleanup in (run.envs.close, model.logger.close, run.save):
             stack.callback(cleanup)
+        if run.config.settings.cloning and run.steps == 0:
+            _clone(run, run.config.settings.cloning)
         if run.share_left > 0:
-            monitor = _Monitor(run, stack.enter_context(_progress_bar()))
+            monitor = _Monitor(run, stack.enter_context(_progress_bar(shows_bar)))
             model.learn(step_limit - run.steps, monitor, reset_num_timesteps=False)
 
 
-def _progress_bar() -> Progress:
+def _clone(run: Run, settings: CloningSettings) -> None:
+    """Its time counts towards a budget of minutes, but its games are not among the steps."""
+    start, cpu_start = time.monotonic(), time.process_time()
+    for status in clone(run, settings):
+        print(status, file=sys.stderr)
+    run.seconds, run.cpu_seconds = time.monotonic() - start, time.process_time() - cpu_start
+
+
+def _progress_bar(is_shown: bool) -> Progress:
+    """Runs that share a terminal print lines instead, as they would to a log file."""
     return Progress(
         BarColumn(bar_width=12),
         TaskProgressColumn(),
         TextColumn("{task.description}", markup=False),
-        console=Console(stderr=True),
+        console=Console(stderr=True, force_terminal=None if is_shown else False),
         auto_refresh=False,
     )
 
@@ -57,13 +71,21 @@ class _Monitor(BaseCallback):
         self.reported_at = self.saved_at = run.seconds
 
     @functools.cached_property
-    def origin(self) -> float:
-        """Set after the first step, so that compiling the engine is not on the clock."""
-        return time.monotonic() - self.run.seconds
+    def origins(self) -> tuple[float, float]:
+        """Set after the first step, so that compiling the engine is not on the clocks."""
+        return time.monotonic() - self.run.seconds, time.process_time() - self.run.cpu_seconds
+
+    def _on_rollout_start(self) -> None:
+        run, league = self.run, self.run.curriculum
+        if cloning := run.config.settings.cloning:
+            freeze_actor(run.model, run.steps < cloning.critic_only_steps)
+        if isinstance(league, League) and league.is_due(run.steps):
+            league.enrol(run.policy(), run.steps)
 
     def _on_step(self) -> bool:
-        run = self.run
-        run.seconds = max(time.monotonic() - self.origin, run.seconds)
+        run, (origin, cpu_origin) = self.run, self.origins
+        run.seconds = max(time.monotonic() - origin, run.seconds)
+        run.cpu_seconds = time.process_time() - cpu_origin
         for index in np.flatnonzero(self.locals["dones"]):
             run.episodes.append(self._episode(self.locals["infos"][index]))
         if run.seconds - self.reported_at >= SECONDS_BETWEEN_REPORTS:
@@ -84,7 +106,7 @@ class _Monitor(BaseCallback):
             seconds=round(self.run.seconds, 1),
             opponent=info["opponent"],
             handicap=info["handicap"],
-            map=info["map"],
+            map=info.get("map") or info["scenario"],
             seed=info["seed"],
             outcome=info["outcome"],
             reward=round(float(info["episode"]["r"]), 4),
@@ -105,7 +127,7 @@ class _Monitor(BaseCallback):
     def _checkpoint(self) -> None:
         self.run.save()
         if not self.bar.console.is_terminal:  # a log file would otherwise stay empty to the end
-            self.bar.console.out(self._status(), highlight=False)
+            self.bar.console.out(f"{self.run.folder.name}  {self._status()}", highlight=False)
 
     def _status(self) -> str:
         run = self.run

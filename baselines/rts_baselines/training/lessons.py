@@ -60,22 +60,31 @@ class FadingHandicap(VecEnvWrapper):
             info = infos[index]
             info["handicap"] = self._in_force_at_start[index].get(info["opponent"], 0.0)
             self._in_force_at_start[index] = self._in_force
-            self._adapt(info["opponent"], info["outcome"] == "win")
+            self.record(info["opponent"], info["outcome"] == "win")
         self._steps += 1
         if self._steps % STEPS_BETWEEN_CHANGES == 0:
             self._apply()
         return observations, rewards, dones, infos
 
-    def _adapt(self, name: str, has_won: bool) -> None:
-        step = -self.settings.step if has_won else self.settings.step
-        handicap = self.handicaps.get(name, 0.0) + step
-        self.handicaps[name] = round(min(max(handicap, 0.0), self.settings.start), 6)
+    def record(self, opponent: str, has_won: bool) -> None:
+        if opponent in self.handicaps:
+            step = -self.settings.step if has_won else self.settings.step
+            handicap = min(max(self.handicaps[opponent] + step, 0.0), self.settings.start)
+            self.handicaps[opponent] = round(handicap, 6)
+
+    def tasks(self) -> tuple[list[dict[str, Any]], list[float]] | None:
+        """The arguments of `set_tasks`, or None if the env can go on as it is."""
+        if self.settings.start == 0 or self.handicaps == self._in_force:
+            return None
+        return self._handicapped(), [1.0] * len(self.opponents)
+
+    def _handicapped(self) -> list[dict[str, Any]]:
+        return [
+            {"opponent": opponent, "handicap": self.handicaps[opponent.name]}
+            for opponent in self.opponents
+        ]
 
     def _apply(self) -> None:
-        if self.settings.start > 0 and self.handicaps != self._in_force:
+        if tasks := self.tasks():
             self._in_force = dict(self.handicaps)
-            tasks = [
-                {"opponent": opponent, "handicap": self.handicaps[opponent.name]}
-                for opponent in self.opponents
-            ]
-            self.venv.env_method("set_tasks", tasks)
+            self.venv.env_method("set_tasks", *tasks)

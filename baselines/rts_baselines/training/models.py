@@ -1,5 +1,6 @@
 """Build a Stable-Baselines3 model for a run, and keep its state as plain arrays."""
 
+import fnmatch
 from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
@@ -31,7 +32,7 @@ ALGORITHMS: dict[str, tuple[Callable[..., OnPolicyAlgorithm | DQN], Any]] = {
 
 
 def build_model(config: RunConfig, envs: VecEnv) -> BaseAlgorithm:
-    algorithm, policy = named("algorithm", config.algorithm, ALGORITHMS)
+    algorithm, policy = named("algorithm", config.base, ALGORITHMS)
     settings = config.settings
     torch.set_num_threads(settings.torch_threads)
     normalized = VecNormalize(envs, epsilon=VARIANCE_FLOOR)
@@ -42,19 +43,36 @@ def build_model(config: RunConfig, envs: VecEnv) -> BaseAlgorithm:
             learning_rate=settings.learning_rate,
             policy_kwargs=_policy_keywords(config, envs),
             seed=config.seed,
-            **{"device": "cpu"} | settings.keywords,
+            **{"device": _checked_device(config.device)} | settings.keywords,
         )
     except (TypeError, AssertionError) as error:  # how SB3 refuses a keyword, or its value
         raise ValueError(f"the keywords of {config.algorithm}: {error}") from error
     normalized.gamma = model.gamma
     if isinstance(model, OnPolicyAlgorithm):
-        actions, biases = (
-            _places(envs, "action_names"),
-            model.policy.action_net.get_parameter("bias"),
-        )
-        for name, logit in config.aids.first_logits.items():
-            biases.data[named("action", name, actions)] = logit
+        _set_first_logits(model, _places(envs, "action_names"), config.aids.first_logits)
     return model
+
+
+def _checked_device(name: str) -> torch.device:
+    """SB3 would fall back to the CPU without a word."""
+    try:
+        return torch.zeros(1, device=name).device
+    except (AssertionError, RuntimeError) as error:
+        raise ValueError(f"cannot use the device {name!r}: {str(error).splitlines()[0]}") from None
+
+
+def _set_first_logits(
+    model: OnPolicyAlgorithm, actions: dict[str, int], logits: dict[str, float]
+) -> None:
+    biases = model.policy.action_net.get_parameter("bias").data
+    for pattern, logit in logits.items():
+        for name in fnmatch.filter(actions, pattern) or [pattern]:
+            biases[named("action", name, actions) :: len(actions)] = logit  # in every head
+
+
+def freeze_actor(model: Any, is_frozen: bool) -> None:
+    for part in (model.policy.mlp_extractor.policy_net, model.policy.action_net):
+        part.requires_grad_(not is_frozen)
 
 
 def _policy_keywords(config: RunConfig, envs: VecEnv) -> dict[str, Any]:

@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 from stable_baselines3.common.vec_env import VecMonitor
 
-from rts_agents.learned import save_policy
+from rts_agents.learned import Policy, save_policy
 from rts_agents.learned.files import read_arrays, read_json, write_arrays, write_json
+from rts_agents.wrappers import ManagerAssist
 from rts_baselines.training.config import Budget, RunConfig, RunRecord
 from rts_baselines.training.episodes import (
     Episode,
@@ -19,10 +20,11 @@ from rts_baselines.training.episodes import (
     read_episodes,
     write_episodes,
 )
+from rts_baselines.training.league import League
 from rts_baselines.training.lessons import FadingHandicap, WeightedReward
 from rts_baselines.training.models import build_model, model_state, restore_model_state
 from rts_baselines.training.networks import export_policy
-from rts_baselines.vec_env import make_vec_env
+from rts_baselines.vec_env import SB3VecEnv, make_vec_env
 from rts_gym.files import FilePath, validated
 
 CONFIG_FILE = "config.json"
@@ -40,33 +42,32 @@ class Run:
     def __init__(self, config: RunConfig, folder: Path) -> None:
         self.config = config
         self.folder = folder
-        self.envs = make_vec_env(config.env_id, config.settings.n_envs, **config.env_keywords)
-        opponents, aids = config.env_keywords["opponent"], config.aids
-        self.curriculum = FadingHandicap(VecMonitor(self.envs), opponents, aids.handicap)
-        self.model = build_model(config, WeightedReward(self.curriculum, aids.reward))
+        self.envs = _make_envs(config)
+        self.curriculum = _curriculum(config, VecMonitor(self.envs), folder)
+        self.model = build_model(config, WeightedReward(self.curriculum, config.aids.reward))
         self.seconds = 0.0  # spent learning, over all sittings
+        self.cpu_seconds = 0.0  # likewise, of all threads: what a busy machine does not stretch
         self.episodes: list[Episode] = []
 
     @classmethod
     def start(cls, config: RunConfig, folder: FilePath | None = None) -> "Run":
         """A new run in a new or empty folder, by default under runs/."""
-        name = f"{time.strftime('%Y%m%d-%H%M%S')}-{config.algorithm}-seed{config.seed}"
         # Built before its folder, so that a bad option leaves nothing behind.
-        run = cls(config, Path("runs", name) if folder is None else Path(folder))
+        run = cls(config, new_folder(config) if folder is None else Path(folder))
         _claim(run.folder)
         run._write_record(earlier_commands=[])
         run.save()
         return run
 
     @classmethod
-    def resume(cls, folder: FilePath, more: Budget | None = None) -> "Run":
+    def resume(
+        cls, folder: FilePath, more: Budget | None = None, device: str | None = None
+    ) -> "Run":
         """A run at its last checkpoint, with the rest of its budget or else with `more`."""
-        path = Path(folder, CONFIG_FILE)
-        if not path.is_file():
-            raise ValueError(f"{folder} holds no {CONFIG_FILE}; give the folder of a training run")
-        record = validated(RunRecord, read_json(path), path)
-        run = cls(record.config, Path(folder))
-        if run._env_attribute("rules").digest != record.rules_digest:
+        record = read_record(folder)
+        config = record.config.model_copy(update={"device": device or record.config.device})
+        run = cls(config, Path(folder))
+        if run._rules_digest != record.rules_digest:
             raise ValueError(f"the rules have changed since {folder} was trained; start a new run")
         run._restore()
         if more:
@@ -91,18 +92,25 @@ class Run:
         """
         return (self.config.seed << 40) + self.steps
 
+    @property
+    def normalizer(self) -> Any:
+        return self.model.get_vec_normalize_env()
+
+    def policy(self) -> Policy:
+        """A copy of the policy as it is now."""
+        layout = self._env_attribute("observation_names"), self._env_attribute("action_names")
+        return export_policy(self.model, self.config.name, *layout, self.config.assist)
+
     def save(self) -> None:
         """Write the episodes, the checkpoint, the policy and the learning curve."""
         write_episodes(self.folder / EPISODES_FILE, self.episodes)
         facts = {"format_version": CHECKPOINT_VERSION, "steps": self.steps, "seconds": self.seconds}
+        facts["cpu_seconds"] = self.cpu_seconds
         arrays = {name: np.array(fact) for name, fact in facts.items()} | model_state(self.model)
         write_arrays(self.folder / CHECKPOINT_FILE, arrays)
-        name = "-".join([self.config.algorithm, *(self.config.observe or [])])
-        layout = self._env_attribute("observation_names"), self._env_attribute("action_names")
-        save_policy(export_policy(self.model, name, *layout), self.folder)
-        title = (
-            f"{name} on {self.config.env_id}, seed {self.config.seed}: {self.seconds / 60:.1f} min"
-        )
+        config = self.config
+        save_policy(self.policy(), self.folder)
+        title = f"{config.name} on {config.env_id}, seed {config.seed}: {self.seconds / 60:.1f} min"
         draw_learning_curve(self.episodes, title, self.folder / CURVE_FILE)
 
     def _restore(self) -> None:
@@ -113,24 +121,57 @@ class Run:
         try:
             restore_model_state(self.model, arrays)
             self.model.num_timesteps, self.seconds = int(arrays["steps"]), float(arrays["seconds"])
+            self.cpu_seconds = float(arrays["cpu_seconds"])
         except (KeyError, RuntimeError, TypeError) as error:
             raise ValueError(f"{path} does not fit the run's {CONFIG_FILE}: {error}") from None
         # A run that was killed while saving has logged games that its checkpoint never saw.
         episodes = read_episodes(self.folder / EPISODES_FILE)
         self.episodes = [episode for episode in episodes if episode.steps <= self.steps]
-        self.curriculum.handicaps |= {game.opponent: game.handicap for game in self.episodes}
+        handicaps = self.curriculum.handicaps
+        handicaps |= {g.opponent: g.handicap for g in self.episodes if g.opponent in handicaps}
+        if isinstance(self.curriculum, League):
+            self.curriculum.recall(self.steps)
 
     def _write_record(self, earlier_commands: list[str]) -> None:
         record = RunRecord(
             commands=[*earlier_commands, shlex.join(sys.orig_argv)],
             packages={package: version(package) for package in _PACKAGES},
-            rules_digest=self._env_attribute("rules").digest,
+            rules_digest=self._rules_digest,
             config=self.config,
         )
         write_json(self.folder / CONFIG_FILE, record.model_dump(mode="json"))
 
+    @property
+    def _rules_digest(self) -> str:
+        """The arena's rules are its units."""
+        return self._env_attribute("rules" if self.envs.has_attr("rules") else "units").digest
+
     def _env_attribute(self, name: str) -> Any:
         return self.envs.get_attr(name, 0)[0]
+
+
+def read_record(folder: FilePath) -> RunRecord:
+    path = Path(folder, CONFIG_FILE)
+    if not path.is_file():
+        raise ValueError(f"{folder} holds no {CONFIG_FILE}; give the folder of a training run")
+    return validated(RunRecord, read_json(path), path)
+
+
+def new_folder(config: RunConfig) -> Path:
+    return Path("runs", f"{time.strftime('%Y%m%d-%H%M%S')}-{config.name}-seed{config.seed}")
+
+
+def _make_envs(config: RunConfig) -> SB3VecEnv:
+    envs = make_vec_env(config.env_id, config.settings.n_envs, **config.env_keywords)
+    assisted: Any = config.assist and ManagerAssist(envs.envs, config.assist)
+    return SB3VecEnv(assisted) if assisted else envs
+
+
+def _curriculum(config: RunConfig, envs: VecMonitor, folder: Path) -> FadingHandicap:
+    opponents, handicap = config.env_keywords["opponent"], config.aids.handicap
+    if config.settings.league:
+        return League(envs, opponents, handicap, config.settings.league, folder)
+    return FadingHandicap(envs, opponents if handicap.start > 0 else [], handicap)
 
 
 def _claim(folder: Path) -> None:

@@ -1,0 +1,66 @@
+"""Self-play: the learner's earlier selves join its opponents, and it meets most those that it
+beats least, as in AlphaStar's prioritised fictitious self-play (Vinyals et al. 2019)."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from stable_baselines3.common.vec_env import VecEnv
+
+from rts_agents.learned import Policy, load_policy, save_policy
+from rts_agents.learned.storage import SPEC_FILE
+from rts_baselines.training.config import HandicapSettings, LeagueSettings
+from rts_baselines.training.lessons import FadingHandicap
+from rts_gym.game.agents import Agent
+
+LEAGUE_FOLDER = "league"
+SELF = "self"  # an earlier self is named "self-STEPS"
+MEMORY_GAMES = 50  # of the running mean of the games not won
+LEAST_NEED = 0.1  # so that it does not forget how to beat an opponent
+
+
+class League(FadingHandicap):
+    def __init__(
+        self,
+        envs: VecEnv,
+        opponents: Sequence[Any],
+        handicap: HandicapSettings,
+        settings: LeagueSettings,
+        run_folder: Path,
+    ) -> None:
+        super().__init__(envs, opponents, handicap)
+        self.league, self.folder = settings, run_folder / LEAGUE_FOLDER
+        self.selves: dict[int, Agent] = {}  # by the steps that each had trained for
+        self.setbacks: dict[str, float] = defaultdict(lambda: 0.5)  # the share of games not won
+
+    def is_due(self, steps: int) -> bool:
+        return steps >= max(self.selves, default=0) + self.league.steps_between_selves
+
+    def enrol(self, policy: Policy, steps: int) -> None:
+        spec = policy.spec.model_copy(update={"name": f"{SELF}-{steps}"})
+        save_policy(Policy(spec, policy.layers), self.folder / str(steps))
+        self.recall(steps)
+
+    def recall(self, steps: int) -> None:
+        """Load the selves up to `steps`: the newest, and others spread evenly from the first on."""
+        folders = (path.parent.name for path in self.folder.glob(f"*/{SPEC_FILE}"))
+        saved = sorted(int(name) for name in folders if name.isdecimal() and int(name) <= steps)
+        count = min(self.league.selves, len(saved))
+        places = (place * (len(saved) - 1) // max(count - 1, 1) for place in range(count))
+        self.selves = {
+            age: self.selves.get(age) or load_policy(self.folder / str(age))
+            for age in (saved[-1 - place] for place in places)
+        }
+
+    def record(self, opponent: str, has_won: bool) -> None:
+        super().record(opponent, has_won)
+        self.setbacks[opponent] += ((not has_won) - self.setbacks[opponent]) / MEMORY_GAMES
+
+    def tasks(self) -> tuple[list[dict[str, Any]], list[float]] | None:
+        shares = self.league.shares
+        tasks = self._handicapped() + [{"opponent": agent} for agent in self.selves.values()]
+        priors = [shares.get(opponent.name, 1.0) for opponent in self.opponents]
+        priors += [shares.get(SELF, 1.0) / len(self.selves) for _ in self.selves]
+        needs = (max(self.setbacks[task["opponent"].name], LEAST_NEED) for task in tasks)
+        return tasks, [prior * need for prior, need in zip(priors, needs, strict=True)]

@@ -1,0 +1,43 @@
+"""Train several runs side by side, on this machine's cores or on a cluster."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from rts_baselines.training.config import RunConfig
+from rts_baselines.training.learning import learn
+from rts_baselines.training.run import CHECKPOINT_FILE, CONFIG_FILE, EPISODES_FILE, Run, read_record
+from rts_baselines.workers import run_jobs
+
+
+def seeded(config: RunConfig, count: int, folder: Path) -> dict[Path, RunConfig]:
+    """`count` runs from the configuration's seed on, by folder. Each keeps to one core."""
+    keywords = {"threads": 1} | config.env_keywords
+    return {
+        folder / f"seed-{seed}": config.model_copy(update={"seed": seed, "env_keywords": keywords})
+        for seed in range(config.seed, config.seed + count)
+    }
+
+
+def train_all(runs: Mapping[Path, RunConfig], jobs: int) -> None:
+    """Spend what is left of each run's budget. A cluster's workers must share these folders."""
+    for folder, config in runs.items():
+        if (folder / CHECKPOINT_FILE).exists() and read_record(folder).config != config:
+            raise ValueError(f"{folder} holds a run with other settings; give another --out")
+    run_jobs(_finish, list(runs.items()), jobs)
+    if lost := [folder for folder in runs if not (folder / CHECKPOINT_FILE).exists()]:
+        raise ValueError(
+            f"{lost[0]} was trained on a worker that does not share this machine's files"
+        )
+
+
+def _finish(job: tuple[Path, RunConfig]) -> None:
+    folder, config = job
+    if (folder / CHECKPOINT_FILE).exists():
+        run = Run.resume(folder)
+    else:
+        for name in (CONFIG_FILE, EPISODES_FILE):  # of a try that died before its first checkpoint
+            (folder / name).unlink(missing_ok=True)
+        run = Run.start(config, folder)
+    if run.share_left > 0:
+        learn(run, shows_bar=False)
+    run.envs.close()

@@ -114,7 +114,7 @@ def _pairings(
 
 
 def _noted(match: Match, trial: Trial) -> Match:
-    name = f"{match.opponent.name} {trial.note}".rstrip()
+    name = trial._replace(opponent=match.opponent.name).name
     return dataclasses.replace(match, opponent=match.opponent._replace(name=name))
 
 

@@ -20,6 +20,10 @@ class Trial(NamedTuple):
     handicap: float = 0.0  # the opponent's; negative for more income
     note: str = ""  # what sets it apart, after the opponent's name
 
+    @property
+    def name(self) -> str:
+        return f"{self.opponent} {self.note}".rstrip()
+
 
 class Suite(NamedTuple):
     env_id: str

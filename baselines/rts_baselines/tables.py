@@ -1,5 +1,6 @@
 """Results as tables for the terminal."""
 
+import statistics
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
@@ -33,6 +34,11 @@ def as_text(*parts: RenderableType) -> str:
 def rate_with_interval(match: "Match") -> str:
     low, high = match.interval
     return f"{100 * match.win_rate:.3g}% ({100 * low:.0f}-{100 * high:.0f})"
+
+
+def spread(win_rates: Sequence[float]) -> str:
+    """The mean and the standard deviation, in per cent."""
+    return f"{100 * statistics.fmean(win_rates):.1f} ± {100 * statistics.stdev(win_rates):.1f}"
 
 
 def evaluation_table(evaluation: "Evaluation") -> Group:

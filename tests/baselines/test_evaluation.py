@@ -9,9 +9,12 @@ import pytest
 from rts_agents import PolicyAgent
 from rts_baselines import evaluate
 from rts_baselines.csv_files import read_csv, write_csv
-from rts_baselines.evaluation import SUITES
 from rts_baselines.matches import fixtures, play_match
 from rts_baselines.results import Match, Player
+from rts_baselines.suites import SUITES, Trial
+from rts_baselines.training.config import DEFAULT_SETTINGS, configure
+from rts_gym.files import read_toml
+from rts_gym.game.maps import MAP_NAMES
 from rts_gym.game.match import GameRecord
 from rts_gym.rules import load_rules
 
@@ -23,7 +26,8 @@ def wait(observations, masks):
 
 
 def test_the_suite_is_frozen():
-    assert SUITES["full-v0"][:4] == ("RTS-Full-v0", tuple(RUSHES), ("medium",), 200)
+    trials = tuple(Trial(rush, ("medium",), handicap=0) for rush in RUSHES)
+    assert SUITES["full-v0"][:3] == ("RTS-Full-v0", trials, 200)
     assert fixtures(["medium"], 200, "test") == [("medium", 3 * n + 2, n % 2) for n in range(200)]
 
 
@@ -99,6 +103,48 @@ def test_experts_play_the_agent_and_its_games():
     }
     assert len({(row["seed"], row["seat"]) for row in result.rows()}) == 1
     assert result.win_rates == dict.fromkeys(["soldiers-rush", *experts], 0.0)
+
+
+def test_the_hard_suite_is_held_out_from_all_settings():
+    for algorithm in read_toml(DEFAULT_SETTINGS)["RTS-Full-v0"]["algorithms"]:
+        trained_on = configure(algorithm=algorithm).env_keywords
+        for trial in SUITES["hard-v0"].trials:
+            is_shifted = trial.handicap < 0 or trial.places[0] not in MAP_NAMES
+            assert is_shifted or trial.opponent not in trained_on["opponent"]
+
+
+def test_a_handicap_is_the_opponents():
+    games = fixtures(["small"], 2, "validation")
+    rich, usual = (play_match("passive", "soldiers-rush", games, handicap=h) for h in (-1, 0))
+    assert rich.summary()["mean_ticks"] < usual.summary()["mean_ticks"]
+
+
+def test_each_trial_of_the_hard_suite_has_a_row_of_its_own():
+    result = evaluate(wait, "hard-v0", games=1)
+    assert list(result.win_rates) == [trial.name for trial in SUITES["hard-v0"].trials]
+    assert len({row["map"] for row in result.rows()}) > 1
+
+
+def test_a_function_plays_the_micro_suite():
+    def last_legal(observations, masks):
+        heads = masks.reshape(len(masks), 3, -1)
+        return heads.shape[2] - 1 - heads[..., ::-1].argmax(axis=2)
+
+    result = evaluate(last_legal, "micro-v0", games=4, scenarios="marine:3 vs marine:1")
+    assert result.win_rates == {"attack-closest in marine:3 vs marine:1": 1.0}
+    assert not result.standard
+
+
+@pytest.mark.parametrize(
+    ("suite", "options", "message"),
+    [
+        ("hard-v0", {"maps": "small"}, "takes no maps"),
+        ("full-v0", {"scenarios": "kiting"}, "micro-v0"),
+    ],
+)
+def test_a_suite_refuses_places_of_another_kind(suite, options, message):
+    with pytest.raises(ValueError, match=message):
+        evaluate(wait, suite, **options)
 
 
 def test_text_survives_a_csv_file_and_is_no_formula(tmp_path):

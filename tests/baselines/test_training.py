@@ -11,37 +11,17 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-import torch
+from baselines.training_runs import ROLLOUT, small_config, trained
 from sb3_contrib import MaskablePPO
-from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 
 from rts_agents.learned import load_policy
 from rts_baselines import evaluate, make_vec_env
-from rts_baselines.training.config import Budget, configure
+from rts_baselines.training.config import Budget
 from rts_baselines.training.learning import learn
 from rts_baselines.training.models import model_state
-from rts_baselines.training.networks import LeanMaskablePolicy
 from rts_baselines.training.run import Run
 
 TRAIN = [sys.executable, str(Path(__file__).parents[2] / "train.py")]
-ROLLOUT = 4 * 64
-
-
-def small_config(algorithm="maskable-ppo", steps=ROLLOUT, **options):
-    """The default settings on four envs, whose games against one rush end within 400 steps."""
-    defaults = {"map": "small", "opponent": ["soldiers-rush"], "budget": Budget(steps=steps)}
-    config = configure(algorithm=algorithm, **defaults | options)
-    keywords = config.settings.keywords | (
-        {"n_steps": 64, "batch_size": 64} if "ppo" in algorithm else {}
-    )
-    settings = config.settings.model_copy(update={"n_envs": 4, "keywords": keywords})
-    return config.model_copy(update={"settings": settings})
-
-
-def trained(folder, *arguments, **options):
-    run = Run.start(small_config(*arguments, **options), folder)
-    learn(run)
-    return run
 
 
 def contents(folder):
@@ -118,22 +98,6 @@ def test_a_run_is_not_resumed_under_other_rules(tmp_path):
     rules.write_text("[units.footman]\nhp = 62\n")
     with pytest.raises(ValueError, match="rules have changed"):
         Run.resume(tmp_path / "run")
-
-
-def test_the_lean_policy_equals_the_stock_one():
-    envs = make_vec_env("RTS-Full-v0", 8, seed=0)
-    spaces = envs.observation_space, envs.action_space
-    lean, stock = (
-        kind(*spaces, lambda _: 0.1, ortho_init=False)
-        for kind in (LeanMaskablePolicy, MaskableActorCriticPolicy)
-    )
-    stock.load_state_dict(lean.state_dict())
-    torch.manual_seed(0)
-    observations, masks = torch.tensor(envs.reset()), envs.action_masks()
-    actions, values, log_probs = lean(observations, action_masks=masks)
-    expected = stock.evaluate_actions(observations, actions, masks)
-    torch.testing.assert_close(lean.evaluate_actions(observations, actions, masks), expected)
-    torch.testing.assert_close((values, log_probs), expected[:2])
 
 
 def test_a_stock_model_is_evaluated_with_its_masks():

@@ -15,6 +15,7 @@ from rts_baselines.cli.options import (
     Maps,
     Opponents,
     RulesPath,
+    Scenarios,
     Scheduler,
     SplitName,
     check_agents,
@@ -59,12 +60,15 @@ def match(
 
 def evaluate(
     agent: Annotated[str, Argument(help=AGENT_HELP)],
-    suite: Annotated[str, Option(help="The list of games; or classify-v0.")] = "full-v0",
+    suite: Annotated[
+        str, Option(help="full-v0, managers-v0, styles-v0, hard-v0, micro-v0 or classify-v0.")
+    ] = "full-v0",
     games: Annotated[
         int | None, Option(min=1, help="Games a pairing.", show_default="200; 100 with --experts")
     ] = None,
     opponents: Opponents = None,
     maps: Maps = None,
+    scenarios: Scenarios = None,
     split: SplitName = "test",
     rules: RulesPath = None,
     experts: Annotated[
@@ -81,20 +85,28 @@ def evaluate(
     from rts_baselines import evaluation
     from rts_baselines.modelling import benchmark
     from rts_baselines.results import Evaluation
+    from rts_baselines.suites import MICRO, SUITES
 
     result: Evaluation | benchmark.Declarations
     terms: dict[str, Any] = {"games": games, "split": split, "rules": rules, "jobs": jobs}
     if suite == benchmark.SUITE:
-        if opponents or maps or experts:
-            raise ValueError(f"{suite} takes no --opponent, --map or --experts")
+        if opponents or maps or scenarios or experts:
+            raise ValueError(f"{suite} takes no --opponent, --map, --scenario or --experts")
         with on_cluster(scheduler):
             result = benchmark.evaluate_declarations(agent, **terms)
         show(result.summary(), result, as_json)
     else:
-        check_agents(agent, *(opponents or []))
+        in_arena = suite in SUITES and SUITES[suite].env_id == MICRO
+        check_agents(agent, *(opponents or []), in_arena=in_arena)
         with on_cluster(scheduler), contextlib.redirect_stdout(sys.stderr):
             result = evaluation.evaluate(
-                agent, suite, opponents=opponents, maps=maps, experts=experts, **terms
+                agent,
+                suite,
+                opponents=opponents,
+                maps=maps,
+                scenarios=scenarios,
+                experts=experts,
+                **terms,
             )
         show(result.summary(), evaluation_table(result), as_json)
     if out:

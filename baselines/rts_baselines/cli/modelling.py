@@ -12,6 +12,7 @@ from rts_baselines.cli.options import (
     Force,
     Jobs,
     Json,
+    Opponents,
     Scheduler,
     SplitName,
     check_agents,
@@ -28,7 +29,13 @@ Seed = Annotated[int, Option(min=0, max=2**32, help="Different seeds share no ga
 
 def dataset(
     out: Annotated[Path, Option(help="The folder to write.")] = Path("dataset"),
-    games: Annotated[int, Option(min=1, help="Games a style in each split.")] = 100,
+    games: Annotated[
+        int, Option(min=1, help="Games a style, or of the expert, in each split.")
+    ] = 100,
+    expert: Annotated[
+        str | None, Option(help="Export this agent's macro actions in RTS-Full-v0 instead.")
+    ] = None,
+    opponents: Opponents = None,
     scouting: Annotated[
         Literal["harder", "usual"], Option(help="Bold scouts too, or only the host's own.")
     ] = "harder",
@@ -39,7 +46,9 @@ def dataset(
     maps: Annotated[
         list[str] | None,
         Option(
-            "--map", help="A generated map's name; repeat it for several.", show_default="coast"
+            "--map",
+            help="A generated map's name; repeat it for several.",
+            show_default="coast; medium with --expert",
         ),
     ] = None,
     seed: Seed = 0,
@@ -48,19 +57,28 @@ def dataset(
     scheduler: Scheduler = None,
     as_json: Json = False,
 ) -> None:
-    """Export labelled games of RTS-Classify-v0. No game or map is in two splits."""
+    """Export labelled games of RTS-Classify-v0, or an expert's. No game is in two splits."""
     from rts_agents.modelling import STYLES, policies
-    from rts_baselines.modelling.dataset import FILES, export_dataset
+    from rts_baselines.datasets import FILES
+    from rts_baselines.demonstrations import export_demonstrations
+    from rts_baselines.modelling.dataset import export_dataset
+    from rts_baselines.suites import RUSHES
     from rts_gym.game.maps import MAP_NAMES
 
     for name in maps or []:
         named("map", name, dict.fromkeys(MAP_NAMES))  # a file would be the same in every split
-    check_agents(*([host] if host else []))
+    if (host or changes or scouting != "harder") if expert else opponents:
+        raise ValueError("--opponent goes with --expert; --host, --changes and --scouting do not")
+    check_agents(*filter(None, [host, expert]), *(opponents or []))
     make_room((out / name for name in FILES), force)
     options = {"host": host, "map": maps or ["coast"], "then": STYLES if changes else None}
     policy = policies.scout_harder if scouting == "harder" else policies.scout_as_usual
     with on_cluster(scheduler):
-        summary = export_dataset(out, policy, games, jobs, options | {"seed": seed})
+        if expert:
+            games_of = {"opponent": opponents or RUSHES, "map": maps or ["medium"]}
+            summary = export_demonstrations(out, expert, games, seed, jobs, games_of)
+        else:
+            summary = export_dataset(out, policy, games, jobs, options | {"seed": seed})
     rows = ([split, size["games"], size["steps"]] for split, size in summary["splits"].items())
     show(summary, table(["Split", "Games", "Steps"], rows), as_json)
 

@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
+import joblib
 from typer import Exit, Option
 
 from rts_baselines.cli.options import (
@@ -15,15 +16,18 @@ from rts_baselines.cli.options import (
     Opponents,
     RulesPath,
     Scenarios,
+    Scheduler,
     SplitName,
     check_agents,
     require_train_extra,
 )
-from rts_gym.game.splits import Split
+from rts_baselines.tables import as_text, spread, table
+from rts_baselines.workers import on_cluster
 
 if TYPE_CHECKING:
     from rts_baselines.modelling.benchmark import Declarations
     from rts_baselines.results import Evaluation
+    from rts_baselines.training.config import Budget, RunConfig
     from rts_baselines.training.run import Run
 
 INTERRUPTED = 130
@@ -55,6 +59,9 @@ def train(
     minutes: Annotated[float | None, Option(help="Time to train.", show_default="10")] = None,
     steps: Annotated[int | None, Option(help="Steps to train, instead of a time.")] = None,
     seed: Annotated[int | None, Option(help="Seeds share no games.", show_default="0")] = None,
+    seeds: Annotated[
+        int, Option(min=1, max=1000, help="Runs, from --seed on, each in a folder under --out.")
+    ] = 1,
     threads: Annotated[
         int | None, Option(min=1, help="For the games. It changes no result.", show_default="cores")
     ] = None,
@@ -73,11 +80,13 @@ def train(
             show_default="200; 100 with the managers",
         ),
     ] = None,
-    experts: Annotated[bool, Option(help="End by comparing with the managers.")] = True,
+    experts: Annotated[bool, Option(help="End by comparing with the experts.")] = True,
     split: SplitName = "test",
     jobs: Annotated[
-        int | None, Option(min=1, help="Processes for the benchmark.", show_default="one a core")
+        int | None,
+        Option(min=1, help="Processes for seeds and the benchmark.", show_default="cores"),
     ] = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Train an agent, then print its win rates on unseen games."""
     options = _given(
@@ -96,37 +105,56 @@ def train(
     in_arena = (env or "").endswith("RTS-Micro-v0")
     if rules:
         options["units" if in_arena else "rules"] = str(rules.resolve())
-    if resume and (options or out):
+    if resume and (options or out or seeds > 1):
         raise ValueError("--resume keeps a run's options; only its budget and device can change")
     check_agents(*(opponents or []), *filter(None, [expert]), in_arena=in_arena)
-    run = _open_run(options, _given(minutes=minutes, steps=steps), out, resume, device)
-    _learn(run)
-    if games != 0:
-        _benchmark(run, games, split, experts, jobs)
+    budget = _budget(_given(minutes=minutes, steps=steps))
+    config = _configured(budget, options | _given(device=device))
+    terms = {"games": games, "split": split, "jobs": jobs or joblib.cpu_count()}
+    with on_cluster(scheduler):
+        if seeds > 1:
+            _train_seeds(config, seeds, out, terms)
+            return
+        from rts_baselines.training.run import Run
+
+        run = Run.resume(resume, budget, device) if resume else Run.start(config, out)
+        _learn(run)
+        if games != 0:
+            _benchmark(run.config, run.folder, terms, experts)
 
 
 def _given(**options: Any) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value is not None}
 
 
-def _open_run(
-    options: dict[str, Any],
-    limits: dict[str, Any],
-    out: Path | None,
-    resume: Path | None,
-    device: str | None,
-) -> "Run":
-    from rts_baselines.training.config import Budget, configure
+def _budget(limits: dict[str, Any]) -> "Budget | None":
+    from rts_baselines.training.config import Budget
     from rts_gym.files import validated
 
-    budget = validated(Budget, limits, "options") if limits else None
-    config = configure(
-        budget=budget, device=device or "cpu", **options
-    )  # before torch's slow import: fail early
-    require_train_extra("sb3_contrib", "training")
-    from rts_baselines.training.run import Run
+    return validated(Budget, limits, "options") if limits else None
 
-    return Run.resume(resume, budget, device) if resume else Run.start(config, out)
+
+def _configured(budget: "Budget | None", options: dict[str, Any]) -> "RunConfig":
+    """Before torch's slow import, to fail early."""
+    from rts_baselines.training.config import configure
+
+    config = configure(budget=budget, **options)
+    require_train_extra("sb3_contrib", "training")
+    return config
+
+
+def _train_seeds(config: "RunConfig", count: int, out: Path | None, terms: dict[str, Any]) -> None:
+    from rts_baselines.training.run import new_folder
+    from rts_baselines.training.seeds import seeded, train_all
+
+    out = out or new_folder(config)
+    print(f"Training in {out}. The same command with this --out continues it.", file=sys.stderr)
+    runs = seeded(config, count, out)
+    train_all(runs, terms["jobs"])
+    if terms["games"] != 0:
+        rates = [_benchmark(each, folder, terms).win_rates for folder, each in runs.items()]
+        rows = ([name, spread([of[name] for of in rates])] for name in rates[0])
+        print(as_text(table(["Opponent", f"% won: mean ± deviation of {count} seeds"], rows)))
 
 
 def _learn(run: "Run") -> None:
@@ -147,28 +175,28 @@ def _learn(run: "Run") -> None:
 
 
 def _benchmark(
-    run: "Run", games: int | None, split: Split, experts: bool, jobs: int | None
-) -> None:
-    import joblib
-
-    from rts_agents.learned import load_policy
+    config: "RunConfig", folder: Path, terms: dict[str, Any], with_experts: bool = False
+) -> "Evaluation | Declarations":
     from rts_baselines.evaluation import evaluate
     from rts_baselines.modelling import benchmark
 
-    rules = run.config.env_keywords.get("rules")
-    terms: dict[str, Any] = {"games": games, "split": split, "rules": rules}
-    terms["jobs"] = jobs or joblib.cpu_count()
+    keywords = config.env_keywords
+    terms = terms | {"rules": keywords.get("rules") or keywords.get("units")}
     print("Evaluating on unseen games.", file=sys.stderr)
-    if run.config.suite == benchmark.SUITE:
-        _report(benchmark.evaluate_declarations(run.folder, **terms), run.folder, "evaluation")
-        return
-    play = functools.partial(evaluate, load_policy(run.folder), run.config.suite, **terms)
-    _report(play(), run.folder, "evaluation")
-    if experts:
-        print("Comparing with the managers, which play more slowly.", file=sys.stderr)
-        _report(play(experts=True), run.folder, "experts")
+    if config.suite == benchmark.SUITE:
+        return _report(benchmark.evaluate_declarations(folder, **terms), folder, "evaluation")
+    agent = folder.resolve()  # a folder named ppo is not the built-in agent
+    play = functools.partial(evaluate, agent, config.suite, scenarios=keywords.get("scenario"))
+    result = _report(play(**terms), folder, "evaluation")
+    if with_experts:
+        print("Comparing with the experts, which play more slowly.", file=sys.stderr)
+        _report(play(experts=True, **terms), folder, "experts")
+    return result
 
 
-def _report(evaluation: "Evaluation | Declarations", folder: Path, name: str) -> None:
+def _report(
+    evaluation: "Evaluation | Declarations", folder: Path, name: str
+) -> "Evaluation | Declarations":
     evaluation.save(folder, name)
     print(f"\n{evaluation}\n", flush=True)
+    return evaluation

@@ -39,6 +39,11 @@ class Declarations:
     rules_digest: str
     rows: Sequence[dict[str, Any]]  # of each game: its last info, and its return
 
+    @property
+    def win_rates(self) -> dict[str, float]:
+        """The share of right declarations, by style."""
+        return {style: scores["accuracy"] for style, scores in self.summary()["styles"].items()}
+
     def summary(self) -> dict[str, Any]:
         by_style = {
             style: _scores([row for row in self.rows if row["label"] == style]) for style in STYLES

@@ -9,7 +9,8 @@ from typing import Any
 
 import torch
 
-from rts_baselines.demonstrations import Demonstration, demonstrate, joined
+from rts_baselines.datasets import joined
+from rts_baselines.demonstrations import Demonstration, demonstrate
 from rts_baselines.training.config import CloningSettings
 from rts_baselines.training.run import Run
 

@@ -12,7 +12,7 @@ from stable_baselines3.common.vec_env import VecMonitor
 
 from rts_agents.learned import Policy, save_policy
 from rts_agents.learned.files import read_arrays, read_json, write_arrays, write_json
-from rts_agents.wrappers import ManagerAssist
+from rts_agents.wrappers import ExpertAdvice, ManagerAssist
 from rts_baselines.training.config import Budget, RunConfig, RunRecord
 from rts_baselines.training.episodes import (
     Episode,
@@ -163,6 +163,8 @@ def new_folder(config: RunConfig) -> Path:
 
 def _make_envs(config: RunConfig) -> SB3VecEnv:
     envs = make_vec_env(config.env_id, config.settings.n_envs, **config.env_keywords)
+    if cloning := config.settings.cloning:
+        ExpertAdvice(envs.envs, cloning.expert)  # to refuse a useless expert at once
     assisted: Any = config.assist and ManagerAssist(envs.envs, config.assist)
     return SB3VecEnv(assisted) if assisted else envs
 

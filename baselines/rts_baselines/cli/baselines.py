@@ -1,0 +1,43 @@
+"""The command that reruns the table of baselines."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from rts_baselines.cli.options import Jobs, Scheduler, require_train_extra
+from rts_baselines.names import named
+from rts_baselines.workers import on_cluster
+
+
+def reproduce_baselines(
+    out: Annotated[Path, Option(help="Keeps runs and results.")] = Path("runs/baselines"),
+    rows: Annotated[
+        list[str] | None, Option("--row", help="Work only on this row; repeat it for several.")
+    ] = None,
+    suites: Annotated[
+        list[str] | None, Option("--suite", help="Play only this suite; repeat it for several.")
+    ] = None,
+    seeds: Annotated[int, Option(min=1, help="At most this many of a row's seeds.")] = 5,
+    games: Annotated[int | None, Option(min=1, help="In each cell.", show_default="200")] = None,
+    jobs: Jobs = 1,
+    scheduler: Scheduler = None,
+) -> None:
+    """Train and play what the folder lacks of the baselines, and print all that it holds."""
+    from rts_baselines.reproduce.baselines import ROWS, play_rows, train_rows
+    from rts_baselines.reproduce.baselines_tables import baselines_tables
+    from rts_baselines.suites import SUITES
+
+    for suite in suites or []:
+        named("suite", suite, SUITES)
+    chosen = [
+        row._replace(seeds=min(row.seeds, seeds))
+        for row in (named("row", name, ROWS) for name in rows or ROWS)
+        if set(row.suites) & set(suites or SUITES)
+    ]
+    with on_cluster(scheduler):
+        if learners := [row for row in chosen if row.steps]:
+            require_train_extra("sb3_contrib", "training")
+            train_rows(learners, out, jobs)
+        play_rows(chosen, suites or list(SUITES), out, games, jobs)
+    print(baselines_tables(out))

@@ -1,0 +1,60 @@
+"""Recorded games as files: an .npz of steps for each split, and a table of the games."""
+
+import io
+from collections.abc import Callable, Mapping, Sequence
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rts_agents.learned.files import write_atomically, write_json
+from rts_baselines.csv_files import write_csv
+from rts_gym.game.splits import SPLITS, Split
+from rts_gym.rules import load_rules
+
+FORMAT_VERSION = 1
+GAMES_FILE, SUMMARY_FILE = "games.csv", "dataset.json"
+FILES = (*(f"{split}.npz" for split in SPLITS), GAMES_FILE, SUMMARY_FILE)
+
+
+def write_dataset(
+    folder: Path,
+    record: Callable[[Split], Sequence[Any]],
+    facts: Sequence[str],
+    description: Mapping[str, Any],
+) -> dict[str, Any]:
+    """`record` plays a split's games: see `joined`. `facts` are keys of each game's `info`.
+
+    Returns the summary, which ends with the description.
+    """
+    rows, sizes = [], {}
+    for split in SPLITS:
+        played, content = record(split), io.BytesIO()
+        steps = joined(played)
+        np.savez_compressed(content, allow_pickle=False, **steps)
+        write_atomically(folder / f"{split}.npz", content.getvalue())
+        sizes[split] = {"games": len(played), "steps": len(steps["games"])}
+        rows += [
+            [split, number, *(game.info[fact] for fact in facts)]
+            for number, game in enumerate(played)
+        ]
+    write_csv(folder / GAMES_FILE, ["split", "game", *facts], rows)
+    summary = {
+        "format_version": FORMAT_VERSION,
+        "rts_gym_version": version("rts-gym"),
+        "rules_digest": load_rules().digest,
+        "splits": sizes,
+        **description,
+    }
+    write_json(folder / SUMMARY_FILE, summary)
+    return summary
+
+
+def joined(games: Sequence[Any]) -> dict[str, NDArray[Any]]:
+    """The arrays of named tuples end to end, and in `games` the number of each step's game."""
+    names = [name for name, part in games[0]._asdict().items() if isinstance(part, np.ndarray)]
+    arrays = {name: np.concatenate([getattr(game, name) for game in games]) for name in names}
+    lengths = [len(getattr(game, names[0])) for game in games]
+    return arrays | {"games": np.arange(len(games)).repeat(lengths)}

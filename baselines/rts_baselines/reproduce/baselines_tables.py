@@ -1,0 +1,64 @@
+"""What a folder of baselines holds, as the Markdown tables of docs/baselines.md."""
+
+import statistics
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from rts_agents.learned.files import read_arrays
+from rts_baselines.reproduce.baselines import ROWS, Row, results
+from rts_baselines.suites import SUITES
+from rts_baselines.tables import spread
+
+
+def baselines_tables(out: Path) -> str:
+    tables = {"Training": _training_table(out)}
+    tables |= {suite: _suite_table(suite, out) for suite in SUITES}
+    return "\n\n".join(f"### {title}\n\n{table}" for title, table in tables.items() if table)
+
+
+def _training_table(out: Path) -> str:
+    lines = []
+    for row in ROWS.values():
+        paths = (folder / "checkpoint.npz" for folder in row.folders(out))
+        if seconds := [float(read_arrays(path)["cpu_seconds"]) for path in paths if path.exists()]:
+            lines.append([row.name, f"`{row.command}`", f"{statistics.fmean(seconds) / 60:.1f}"])
+    return _markdown(["Row", "Command", "CPU minutes a seed"], lines)
+
+
+def _suite_table(suite: str, out: Path) -> str:
+    opponents = [trial.name for trial in SUITES[suite].trials]
+    lines = [line for row in ROWS.values() for line in _lines(row, suite, opponents, out)]
+    return _markdown(["Row", "Games", *opponents, "Mean"], lines)
+
+
+def _lines(row: Row, suite: str, opponents: Sequence[str], out: Path) -> Iterator[list[str]]:
+    seeds = {
+        folder.name: {match["opponent"]["name"]: match for match in played}
+        for folder, each, played in results(row, out)
+        if each == suite and played
+    }
+    for seed, matches in seeds.items():
+        name = f"{row.name}, {seed}" if row.seeds > 1 else row.name
+        cells = (_cell(matches[each]) if each in matches else "" for each in opponents)
+        mean = f"{100 * _mean(matches.values()):.0f}" if len(matches) == len(opponents) else ""
+        yield [name, str(min(match["games"] for match in matches.values())), *cells, mean]
+    if len(seeds) > 1:
+        columns = [[of[each]["win_rate"] for of in seeds.values()] for each in opponents]
+        columns.append([_mean(of.values()) for of in seeds.values()])
+        yield [f"{row.name}, {len(seeds)} seeds", "", *map(spread, columns)]
+
+
+def _cell(match: dict[str, Any]) -> str:
+    low, high = match["interval"]
+    return f"{100 * match['win_rate']:.3g} ({100 * low:.0f}-{100 * high:.0f})"
+
+
+def _mean(matches: Iterable[dict[str, Any]]) -> float:
+    return statistics.fmean(match["win_rate"] for match in matches)
+
+
+def _markdown(headers: Sequence[str], lines: Sequence[Sequence[str]]) -> str:
+    rule = "|---" * len(headers) + "|"
+    first, *rest = (f"| {' | '.join(cells)} |" for cells in (headers, *lines))
+    return "\n".join([first, rule, *rest]) if rest else ""

@@ -1,0 +1,97 @@
+"""Stored policies that play in the arena, in a manager's seat, and as advisers."""
+
+import gymnasium as gym
+import numpy as np
+import pytest
+
+from rts_agents.learned import Layer, Policy, PolicySpec, as_agent, load_policy, save_policy
+from rts_agents.learned.arena import as_arena_agent
+from rts_agents.wrappers import ExpertAdvice, ManagerAssist
+from rts_gym.arena import match as arena
+from rts_gym.game import match as full
+
+
+def policy_for(env, **changes):
+    """One with random weights."""
+    features = env.unwrapped.observation_names
+    fields = {
+        "name": "sample",
+        "observation_names": features,
+        "action_names": env.get_wrapper_attr("action_names"),
+        "inputs": features,
+        "hidden_sizes": (),
+        "activation": "relu",
+        "masked": True,
+        "sampled": True,
+        "heads": env.action_space.shape[0] if env.action_space.shape else None,
+    }
+    spec, generator = PolicySpec(**fields | changes), np.random.default_rng(0)
+    sizes = spec.widths, spec.widths[1]
+    return Policy(spec, [Layer(*(generator.standard_normal(s, np.float32) / 4 for s in sizes))])
+
+
+def last_info(env, policy, seed):
+    observation, info = env.reset(seed=seed)
+    while "outcome" not in info:
+        observation, *_, info = env.step(policy(observation[None], info["action_mask"][None])[0])
+    return info
+
+
+def micro(scenario):
+    return gym.make("rts_gym:RTS-Micro-v0", scenario=scenario)
+
+
+@pytest.mark.parametrize("scenario", ["protoss-5", "kiting", "heroes-5"])
+def test_a_folder_fights_in_the_arena_as_its_policy_does_in_the_env(tmp_path, scenario):
+    env = micro(scenario)
+    save_policy(policy := policy_for(env), tmp_path)
+    infos = [last_info(env, policy, seed) for seed in range(4)]
+    fights = [arena.Fixture(scenario, info["seed"], info["seat"]) for info in infos]
+    records = arena.play(tmp_path, "attack-closest", fights)
+    assert {info["illegal_actions"] for info in infos} == {0}
+    assert [(record.ticks, record.mean_units) for record in records] == [
+        (info["tick"], info["mean_units"]) for info in infos
+    ]
+
+
+def test_heads_draw_independently():
+    policy = policy_for(micro("marines-3"))
+    policy.layers[0].weights[:] = policy.layers[0].biases[:] = 0
+    observations = np.random.default_rng(0).random((3000, policy.spec.widths[0]), np.float32)
+    actions = policy(observations, np.ones((3000, policy.spec.widths[1]), bool))
+    assert np.mean(actions[:, 0] == actions[:, 1]) == pytest.approx(1 / 12, abs=0.02)
+
+
+@pytest.mark.parametrize("scenario", ["marine:4 vs marine:3", "marine:3 vs marine:4", "zealot:1"])
+def test_armies_that_do_not_fit_are_refused(scenario):
+    agent = as_arena_agent(policy_for(micro("marines-3")))
+    with pytest.raises(ValueError, match="trained for 3 units against 3, of marine"):
+        arena.play(agent, "attack-closest", [arena.Fixture(scenario, 0, 0)])
+
+
+def test_a_policy_plays_only_its_own_game(tmp_path):
+    save_policy(policy_for(micro("marines-3")), tmp_path)
+    with pytest.raises(ValueError, match="only in the arena"):
+        load_policy(tmp_path)
+    with pytest.raises(ValueError, match="not trained on RTS-Micro-v0"):
+        as_arena_agent(policy_for(gym.make("rts_gym:RTS-Full-v0")))
+
+
+@pytest.mark.parametrize("role", ["strategy", "tactics"])
+def test_an_assisted_policy_plays_a_match_as_it_does_under_the_wrapper(role):
+    env = ManagerAssist(gym.make("rts_gym:RTS-Full-v0", map="small"), role)
+    policy = policy_for(env, role=role)
+    info = last_info(env, policy, seed=0)
+    game = full.Fixture("small", info["seed"], info["seat"])
+    (record,) = full.play(as_agent(policy), "soldiers-rush", [game])
+    assert (record.ticks, record.mean_units) == (info["tick"], info["mean_units"])
+
+
+def test_a_policy_advises_what_it_would_do():
+    env = gym.make("rts_gym:RTS-Full-v0")
+    policy = policy_for(env)
+    env = ExpertAdvice(env, as_agent(policy))
+    observation, info = env.reset(seed=0)
+    for _ in range(20):
+        assert info["expert_action"] == policy(observation[None], info["action_mask"][None])[0]
+        observation, *_, info = env.step(info["expert_action"])

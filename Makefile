@@ -7,7 +7,7 @@ install: .venv/installed
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[train,cluster,dev]"
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[train,cluster,video,dev]"
 	touch $@
 
 train: install

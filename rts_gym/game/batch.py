@@ -70,8 +70,17 @@ class Batch:
         for _ in range(ticks // slice_ticks):
             for controller in self._controllers.values():
                 controller.decide()
-            finished = advance(self.games, slice_ticks)
+            finished = self._advance(slice_ticks)
         return finished
+
+    def _advance(self, ticks: int) -> int:
+        """The engine's part of a step. A recorder looks at what deciders did in between."""
+        return advance(self.games, ticks)
+
+    def controller(self, index: int, seat: int) -> Controller | None:
+        """Who plays in a seat; None if the caller does."""
+        seated = (each for each in self._controllers.values() if each.seats[index] == seat)
+        return next(seated, None)
 
     def ending(self, index: int, seat: int) -> Ending:
         game = self.games[index]

@@ -173,6 +173,10 @@ def command(game: Game, unit: Unit, order: Order, tile: int, subject: int) -> Re
     tally = owner_of(game, unit).tally
     for word in (unit.id << 20 | tile << 4 | order, subject << 20 | game.tick):
         tally.commands = tally.commands * 1_000_003 + word
+    if game.scratch.log_room > 0:
+        game.scratch.log_room -= 1
+        logged = game.scratch.log[game.scratch.log_room]
+        logged.unit, logged.order, logged.tile, logged.subject = unit.id, order, tile, subject
     if order == Order.CANCEL:
         cancel(game, unit)
     else:

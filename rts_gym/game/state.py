@@ -26,6 +26,7 @@ CELLS_ACROSS = MAX_SIDE // CELL_SIDE
 FIELDS = 5
 SEARCH_BUDGET = 400
 COST_BUCKETS = 512  # dearer routes than this count as equally dear
+LOG_ROOM = 1024
 SQUADS = 8
 NO_SQUAD, ARMY = 0, 1  # new soldiers join ARMY; the other squads are for deciders to fill
 
@@ -260,15 +261,27 @@ class Frontier:
 
 
 @record
-class Scratch:
-    """Working memory of path searches. No result depends on what it held before."""
+class Logged:
+    """An accepted command."""
 
+    unit: I32
+    order: I8
+    tile: I16
+    subject: I32
+
+
+@record
+class Scratch:
+    """Working memory of path searches and recorders. No result depends on what it held before."""
+
+    log_room: I32  # commands are logged while there is any, from the end of `log` backwards
     node_count: I32
     frontier: Frontier
     node_of: Annotated[Vector[np.int16], TILES]
     nodes: Annotated[Sequence[Node], TILES]
     queues: Annotated[Matrix[np.int16], (2, TILES)]
     histogram: Annotated[Vector[np.int16], 256]
+    log: Annotated[Sequence[Logged], LOG_ROOM]
 
 
 @record

@@ -3,5 +3,6 @@
 from rts_agents.wrappers.assist import ManagerAssist
 from rts_agents.wrappers.belief import OpponentBelief
 from rts_agents.wrappers.expert_advice import ExpertAdvice
+from rts_agents.wrappers.record import RecordReplay
 
-__all__ = ["ExpertAdvice", "ManagerAssist", "OpponentBelief"]
+__all__ = ["ExpertAdvice", "ManagerAssist", "OpponentBelief", "RecordReplay"]

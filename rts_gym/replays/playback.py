@@ -1,0 +1,52 @@
+"""What the playbacks of games and of fights share."""
+
+from abc import ABC, abstractmethod
+
+from rts_gym.replays.files import Replay
+
+
+class Playback(ABC):
+    """A replay that can stand at any tick. Making one plays it through, to check its hash."""
+
+    replay: Replay
+
+    @property
+    @abstractmethod
+    def tick(self) -> int: ...
+
+    @abstractmethod
+    def state_hash(self) -> str: ...
+
+    @abstractmethod
+    def _restart(self) -> None: ...
+
+    @abstractmethod
+    def _play_to(self, tick: int) -> None: ...
+
+    def seek(self, tick: int) -> None:
+        """The engine is quick enough to go back by starting again."""
+        tick = min(max(tick, 0), self.replay.ticks)
+        if tick < self.tick:
+            self._restart()
+        self._play_to(tick)
+
+    def _check_rules(self, installed_digest: str) -> None:
+        if installed_digest != self.replay.rules_digest:
+            raise ValueError(
+                f"it was played by the rules {self.replay.rules_digest}, and the installed ones "
+                f"are {installed_digest}: install the rts-gym that recorded it"
+            )
+
+    def _verify(self) -> None:
+        self._restart()
+        self._play_to(self.replay.ticks)
+        if (found := self.state_hash()) != self.replay.state_hash:
+            raise self._divergence(f"it ends in the state {found}, not {self.replay.state_hash}")
+        self._restart()
+
+    @staticmethod
+    def _divergence(sign: str) -> ValueError:
+        return ValueError(
+            f"this engine plays it as a different game ({sign}): another version of rts-gym "
+            "recorded it, or something but commands and skills changed the game"
+        )

@@ -10,7 +10,9 @@ from rts_gym.arena.match import Fixture, play
 from rts_gym.arena.registry import load_agent
 from rts_gym.arena.scenarios import ScenarioChoice, load_scenario
 from rts_gym.arena.units import UnitsChoice
+from rts_gym.files import FilePath
 from rts_gym.game.splits import Split
+from rts_gym.replays import FightRecorder, ReplayFolder
 
 
 class ArenaMatch(Match):
@@ -33,7 +35,12 @@ def arena_fixtures(
 
 
 def play_arena_match(
-    a: Any, b: Any, fights: Sequence[Fixture], units: UnitsChoice = None, jobs: int = 1
+    a: Any,
+    b: Any,
+    fights: Sequence[Fixture],
+    units: UnitsChoice = None,
+    jobs: int = 1,
+    replays: FilePath | None = None,
 ) -> ArenaMatch:
     """Play each fight to its end in up to `jobs` processes."""
     players = arena_player(a), arena_player(b)
@@ -41,6 +48,9 @@ def play_arena_match(
     # One frame of a real fight has both agents think, which compiles or loads them.
     opening = Fixture(load_scenario(fights[0].scenario, time_limit=1), 0, 0)
     warm_up = functools.partial(play_share, [opening])
+    if replays is not None:
+        recorder = functools.partial(FightRecorder, keep=ReplayFolder(replays))
+        play_share = functools.partial(play_share, new_batch=recorder)
     return ArenaMatch(*players, *play_in_processes(play_share, warm_up, fights, jobs))
 
 

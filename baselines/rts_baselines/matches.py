@@ -10,9 +10,11 @@ from typing import Any, TypeVar
 
 from rts_baselines.results import Match, Player
 from rts_baselines.workers import run_jobs, worker_count
+from rts_gym.files import FilePath
 from rts_gym.game.maps import MapChoice
 from rts_gym.game.match import Fixture, play
 from rts_gym.game.splits import Split, game_seed
+from rts_gym.replays import GameRecorder, ReplayFolder
 from rts_gym.rules import RulesChoice
 
 GAMES_PER_SEED = 100_000
@@ -49,10 +51,14 @@ def play_match(
     rules: RulesChoice = None,
     jobs: int = 1,
     handicap: float = 0.0,
+    replays: FilePath | None = None,
 ) -> Match:
     """Play each game to its end in up to `jobs` processes, whose number changes no result."""
     players = Player.of(a), Player.of(b)
     play_share = functools.partial(play, a, b, rules=rules, handicap=handicap)
+    if replays is not None:
+        recorder = functools.partial(GameRecorder, keep=ReplayFolder(replays))
+        play_share = functools.partial(play_share, new_batch=recorder)
     return Match(*players, *play_in_processes(play_share, _warm_up, games, jobs))
 
 

@@ -1,6 +1,6 @@
 """Play whole fights between two arena agents."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -35,10 +35,14 @@ class FightRecord(NamedTuple):
 
 
 def play(
-    a: Any, b: Any, fixtures: Sequence[Fixture], units: UnitsChoice = None
+    a: Any,
+    b: Any,
+    fixtures: Sequence[Fixture],
+    units: UnitsChoice = None,
+    new_batch: Callable[[int, UnitsChoice], Batch] = Batch,
 ) -> list[FightRecord]:
     """A record for each fixture, in their order. See `load_agent` for what an agent may be."""
-    agents, batch = (load_agent(a), load_agent(b)), Batch(1, units)
+    agents, batch = (load_agent(a), load_agent(b)), new_batch(1, units)
     scenarios = {choice: load_scenario(choice) for choice in {each.scenario for each in fixtures}}
     records = []
     for choice, seed, seat in fixtures:

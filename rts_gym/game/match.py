@@ -1,13 +1,13 @@
 """Play whole games between two agents."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from rts_gym.game.batch import Batch, Outcome, Side
 from rts_gym.game.maps import MapChoice, open_map
 from rts_gym.game.registry import load_agent
 from rts_gym.game.start import Terms
-from rts_gym.rules import RulesChoice, load_rules
+from rts_gym.rules import Rules, RulesChoice, load_rules
 
 # Enough to spread the cost of Python's calls, and few enough to stay in the processor's cache.
 GAMES_AT_ONCE = 16
@@ -42,6 +42,7 @@ def play(
     rules: RulesChoice = None,
     fog: bool = True,
     handicap: float = 0.0,
+    new_batch: Callable[[int, Rules], Batch] = Batch,
 ) -> list[GameRecord]:
     """A record for each fixture, in their order. See `load_agent` for what an agent may be.
 
@@ -51,7 +52,7 @@ def play(
     terms[1] = terms[1]._replace(handicap=handicap)
     choices = {id(fixture.map): fixture.map for fixture in fixtures}
     maps = {key: open_map(choice) for key, choice in choices.items()}
-    batch = Batch(min(len(fixtures), GAMES_AT_ONCE), load_rules(rules))
+    batch = new_batch(min(len(fixtures), GAMES_AT_ONCE), load_rules(rules))
     waiting = list(enumerate(fixtures))[::-1]
     playing: dict[int, int] = {}  # fixtures' numbers, by place in the batch
     records: dict[int, GameRecord] = {}

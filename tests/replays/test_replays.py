@@ -9,11 +9,13 @@ import numpy as np
 import pytest
 
 from rts_agents.wrappers import ManagerAssist, RecordReplay
+from rts_baselines.cli import main
 from rts_gym.arena import match as arena_match
 from rts_gym.arena.registry import load_agent as load_arena_agent
 from rts_gym.game.batch import Side
 from rts_gym.game.digest import state_hash
 from rts_gym.game.maps import open_map
+from rts_gym.game.match import Fixture, play
 from rts_gym.game.registry import load_agent
 from rts_gym.game.start import Terms
 from rts_gym.game.state import LOG_ROOM, Order
@@ -93,8 +95,6 @@ def test_a_whole_game_comes_back_from_a_small_file(pair, tmp_path):
 
 
 def test_recording_changes_no_game():
-    from rts_gym.game.match import Fixture, play
-
     [plain] = play("manager", "soldiers-rush", [Fixture("small", 5, 1)])
     replay, game = record("manager", "soldiers-rush")
     assert (replay.ticks, game.players[1].tally.units_lost) == (plain.ticks, plain.units_lost)
@@ -190,6 +190,17 @@ def test_the_wrapper_refuses_what_it_cannot_record(tmp_path):
         RecordReplay(gym.make("CartPole-v1"), tmp_path)
     with pytest.raises(ValueError, match="every"):
         RecordReplay(gym.make("RTS-Full-v0"), tmp_path, every=0)
+
+
+@pytest.mark.parametrize(
+    "match", ["soldiers-rush passive --map small", "kiter random --arena marines-3"]
+)
+def test_match_saves_each_game(match, tmp_path, capsys):
+    with pytest.raises(SystemExit):
+        main(["match", *match.split(), "--games", "2", "--json", "--replays", str(tmp_path)])
+    first, second = (open_replay(path).replay for path in tmp_path.iterdir())
+    assert first.players == second.players[::-1]
+    assert (first.ticks + second.ticks) / 2 == json.loads(capsys.readouterr().out)["mean_ticks"]
 
 
 @pytest.mark.parametrize(

@@ -39,6 +39,7 @@ def match(
     rules: RulesPath = None,
     jobs: Jobs = 1,
     scheduler: Scheduler = None,
+    replays: Annotated[Path | None, Option(help="A folder for a replay of each game.")] = None,
     as_json: Json = False,
 ) -> None:
     """Play A against B, and report from A's side."""
@@ -47,14 +48,17 @@ def match(
 
     if maps and arena is not None:
         raise ValueError("give --map or --arena, not both")
+    if replays and scheduler:
+        raise ValueError("give --replays or --scheduler, not both: workers would keep the files")
     check_agents(a, b, in_arena=arena is not None)
     # An agent's prints must not spoil the JSON.
     with on_cluster(scheduler), contextlib.redirect_stdout(sys.stderr):
         if arena is None:
-            result = play_match(a, b, fixtures(maps or ["medium"], games, split, seed), rules, jobs)
+            schedule = fixtures(maps or ["medium"], games, split, seed)
+            result = play_match(a, b, schedule, rules, jobs, replays=replays)
         else:
             fights = arena_fixtures([arena], games, split, seed)
-            result = play_arena_match(a, b, fights, rules, jobs)
+            result = play_arena_match(a, b, fights, rules, jobs, replays)
     show(result.summary(), match_table(result), as_json)
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from rts_gym.envs.classify.styles import STYLES
 from rts_gym.game.maps import MapSpec
 
-FULL_GAME, MICRO = "RTS-Full-v0", "RTS-Micro-v0"
+FULL_GAME, FULL_UNITS, MICRO = "RTS-Full-v0", "RTS-FullUnits-v0", "RTS-Micro-v0"
 RUSHES = ("soldiers-rush", "knights-rush", "knights-rush-2004")
 MANAGERS = ("manager", "manager-macro", "manager-2008")
 SEARCHES = ("alpha-beta", "uct", "portfolio", "tactician")
@@ -75,6 +75,9 @@ SUITES = {
             Trial("soldiers-rush", handicap=-0.5, note="+50% income"),
             Trial("knights-rush", handicap=-0.5, note="+50% income"),
         ),
+    ),
+    "units-v0": Suite(
+        FULL_UNITS, (Trial("passive", ("small",)), Trial("soldiers-rush", ("small",))), experts=()
     ),
     "micro-v0": Suite(
         MICRO,

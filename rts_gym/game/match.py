@@ -61,7 +61,7 @@ def play(
             if index in playing:
                 number = playing.pop(index)
                 name = maps[id(fixtures[number].map)].name
-                records[number] = _record(batch, index, name, fixtures[number])
+                records[number] = record_of(batch, index, name, fixtures[number])
             if waiting:
                 playing[index], (choice, seed, seat) = waiting.pop()
                 _check(seed, seat)
@@ -77,7 +77,7 @@ def _check(seed: int, seat: int) -> None:
         raise ValueError(f"a fixture needs seat 0 or 1 and a seed below 2**63, not {seat}, {seed}")
 
 
-def _record(batch: Batch, index: int, map_name: str, fixture: Fixture) -> GameRecord:
+def record_of(batch: Batch, index: int, map_name: str, fixture: Fixture) -> GameRecord:
     game, ending = batch.games[index], batch.ending(index, fixture.seat)
     own, other = game.players[fixture.seat].tally, game.players[1 - fixture.seat].tally
     return GameRecord(

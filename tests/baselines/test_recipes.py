@@ -100,6 +100,21 @@ def test_a_micro_run_saves_each_head(tmp_path, algorithm):
     assert list(result.win_rates) == ["attack-closest in marines-3"]
 
 
+def test_a_run_on_units_is_played_from_its_checkpoint(tmp_path):
+    options = {"env_id": "RTS-FullUnits-v0", "planes": True, "cell_tiles": 4}
+    run = trained(tmp_path, **options)
+    np.testing.assert_equal(model_state(Run.load(tmp_path).model), model_state(run.model))
+    terms = {"games": 3, "opponents": "passive", "rules": SHORT_RULES}
+    own, chance = (
+        evaluate(agent, "units-v0", **terms).matches[0] for agent in (tmp_path, "random")
+    )
+    assert (own.agent.period, own.illegal_actions, chance.illegal_actions) == (60, 0, 0)
+    seeds = [record.seed for record in own.records]
+    assert seeds == [record.seed for record in chance.records]
+    assert len(set(seeds)) == 3
+    assert {seed % 3 for seed in seeds} == {2}  # the test split
+
+
 def test_seeds_are_trained_once_and_as_they_would_be_alone(tmp_path):
     runs = seeded(small_config(seed=3), 2, tmp_path)
     train_all(runs, jobs=1)

@@ -21,6 +21,7 @@ from rts_baselines.cli.options import (
     check_agents,
     show,
 )
+from rts_baselines.names import named
 from rts_baselines.tables import evaluation_table, match_table, table
 from rts_baselines.workers import on_cluster
 
@@ -65,7 +66,8 @@ def match(
 def evaluate(
     agent: Annotated[str, Argument(help=AGENT_HELP)],
     suite: Annotated[
-        str, Option(help="full-v0, managers-v0, styles-v0, hard-v0, micro-v0 or classify-v0.")
+        str,
+        Option(help="full-v0, managers-v0, styles-v0, hard-v0, units-v0, micro-v0, classify-v0"),
     ] = "full-v0",
     games: Annotated[
         int | None, Option(min=1, help="Games a pairing.", show_default="200; 100 with --experts")
@@ -89,7 +91,7 @@ def evaluate(
     from rts_baselines import evaluation
     from rts_baselines.modelling import benchmark
     from rts_baselines.results import Evaluation
-    from rts_baselines.suites import MICRO, SUITES
+    from rts_baselines.suites import FULL_UNITS, MICRO, SUITES
 
     result: Evaluation | benchmark.Declarations
     terms: dict[str, Any] = {"games": games, "split": split, "rules": rules, "jobs": jobs}
@@ -100,8 +102,9 @@ def evaluate(
             result = benchmark.evaluate_declarations(agent, **terms)
         show(result.summary(), result, as_json)
     else:
-        in_arena = suite in SUITES and SUITES[suite].env_id == MICRO
-        check_agents(agent, *(opponents or []), in_arena=in_arena)
+        env_id = named("suite", suite, SUITES).env_id
+        players = [] if env_id == FULL_UNITS else [agent]  # a policy of that env is no agent
+        check_agents(*players, *(opponents or []), in_arena=env_id == MICRO)
         with on_cluster(scheduler), contextlib.redirect_stdout(sys.stderr):
             result = evaluation.evaluate(
                 agent,

@@ -179,6 +179,7 @@ def _benchmark(
 ) -> "Evaluation | Declarations":
     from rts_baselines.evaluation import evaluate
     from rts_baselines.modelling import benchmark
+    from rts_baselines.suites import SUITES
 
     keywords = config.env_keywords
     terms = terms | {"rules": keywords.get("rules") or keywords.get("units")}
@@ -188,7 +189,7 @@ def _benchmark(
     agent = folder.resolve()  # a folder named ppo is not the built-in agent
     play = functools.partial(evaluate, agent, config.suite, scenarios=keywords.get("scenario"))
     result = _report(play(**terms), folder, "evaluation")
-    if with_experts:
+    if with_experts and SUITES[config.suite].experts:
         print("Comparing with the experts, which play more slowly.", file=sys.stderr)
         _report(play(experts=True, **terms), folder, "experts")
     return result

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from rts_agents.learned.files import read_json
 from rts_baselines.evaluation import evaluate
-from rts_baselines.suites import MANAGERS, MICRO, SEARCHES, SUITES
+from rts_baselines.suites import FULL_UNITS, MANAGERS, MICRO, SEARCHES, SUITES
 from rts_baselines.training.config import Budget, RunConfig, configure
 
 FULL_SUITES = ("full-v0", "managers-v0", "styles-v0", "hard-v0")
@@ -55,7 +55,9 @@ ROWS = {
         Row("assist-strategy", 250_000, {"assist": "strategy"}),
         Row("clock", 1_000_000, {"observe": "clock"}),
         Row("cloned-clock", 500_000, {"algo": "cloned-ppo", "expert": "ppo", "observe": "clock"}),
-        *map(Row, (*MANAGERS, "random")),
+        *map(Row, MANAGERS),
+        Row("units", 500_000, {"env": FULL_UNITS}, suites=("units-v0",)),
+        Row("random", suites=(*FULL_SUITES, "units-v0")),
         _micro("marines-3", 500_000),
         _micro("protoss-5", 1_000_000),
         _micro("kiting", 1_000_000),

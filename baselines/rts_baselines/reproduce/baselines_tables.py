@@ -44,9 +44,12 @@ def _lines(row: Row, suite: str, opponents: Sequence[str], out: Path) -> Iterato
         mean = f"{100 * _mean(matches.values()):.0f}" if len(matches) == len(opponents) else ""
         yield [name, str(min(match["games"] for match in matches.values())), *cells, mean]
     if len(seeds) > 1:
-        columns = [[of[each]["win_rate"] for of in seeds.values()] for each in opponents]
-        columns.append([_mean(of.values()) for of in seeds.values()])
-        yield [f"{row.name}, {len(seeds)} seeds", "", *map(spread, columns)]
+        rates = (
+            [of[each]["win_rate"] for of in seeds.values() if each in of] for each in opponents
+        )
+        cells = (spread(column) if column else "" for column in rates)
+        means = [_mean(matches.values()) for matches in seeds.values()]
+        yield [f"{row.name}, {len(seeds)} seeds", "", *cells, spread(means)]
 
 
 def _cell(match: dict[str, Any]) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from gymnasium import spaces
 from sb3_contrib import MaskablePPO
 from stable_baselines3 import A2C, DQN, PPO
 from stable_baselines3.common.base_class import BaseAlgorithm
@@ -14,7 +15,9 @@ from stable_baselines3.common.on_policy_algorithm import OnPolicyAlgorithm
 from stable_baselines3.common.vec_env import VecEnv, VecNormalize
 
 from rts_agents.learned.files import Arrays
+from rts_baselines.extractor import GameExtractor
 from rts_baselines.names import named
+from rts_baselines.suites import FULL_UNITS
 from rts_baselines.training.config import RunConfig
 from rts_baselines.training.networks import ACTIVATIONS, ChosenFeatures, LeanMaskablePolicy
 
@@ -35,10 +38,12 @@ def build_model(config: RunConfig, envs: VecEnv) -> BaseAlgorithm:
     algorithm, policy = named("algorithm", config.base, ALGORITHMS)
     settings = config.settings
     torch.set_num_threads(settings.torch_threads)
-    normalized = VecNormalize(envs, epsilon=VARIANCE_FLOOR)
+    has_parts = isinstance(envs.observation_space, spaces.Dict)
+    keys = ["features"] if has_parts else None
+    normalized = VecNormalize(envs, epsilon=VARIANCE_FLOOR, norm_obs_keys=keys)
     try:
         model = algorithm(
-            policy,
+            "MultiInputPolicy" if has_parts and policy == "MlpPolicy" else policy,
             normalized,
             learning_rate=settings.learning_rate,
             policy_kwargs=_policy_keywords(config, envs),
@@ -80,7 +85,11 @@ def _policy_keywords(config: RunConfig, envs: VecEnv) -> dict[str, Any]:
         "net_arch": config.settings.hidden_sizes,
         "activation_fn": ACTIVATIONS[config.settings.activation],
     }
-    if config.observe:
+    if isinstance(envs.observation_space, spaces.Dict):
+        if config.observe or config.env_id != FULL_UNITS:
+            raise ValueError(f"train takes planes only in {FULL_UNITS}, and there no --observe")
+        keywords["features_extractor_class"] = GameExtractor
+    elif config.observe:
         features = _places(envs, "observation_names")
         columns = [named("feature", name, features) for name in config.observe]
         keywords["features_extractor_class"] = ChosenFeatures
@@ -131,8 +140,10 @@ def restore_model_state(model: BaseAlgorithm, arrays: Arrays) -> None:
 
 def _statistics(model: BaseAlgorithm) -> dict[str, tuple[object, str]]:
     """The object and attribute that hold each of the normaliser's figures."""
+    normalizer: Any = model.get_vec_normalize_env()
+    features = normalizer.obs_rms["features"] if normalizer.norm_obs_keys else normalizer.obs_rms
     return {
-        f"normalizer/{name}/{part}": (getattr(model.get_vec_normalize_env(), name), part)
-        for name in ("obs_rms", "ret_rms")
+        f"normalizer/{name}/{part}": (statistic, part)
+        for name, statistic in [("obs_rms", features), ("ret_rms", normalizer.ret_rms)]
         for part in ("mean", "var", "count")
     }

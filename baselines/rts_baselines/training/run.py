@@ -8,11 +8,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import torch
 from stable_baselines3.common.vec_env import VecMonitor
 
 from rts_agents.learned import Policy, save_policy
 from rts_agents.learned.files import read_arrays, read_json, write_arrays, write_json
 from rts_agents.wrappers import ExpertAdvice, ManagerAssist
+from rts_baselines.suites import FULL_UNITS
 from rts_baselines.training.config import Budget, RunConfig, RunRecord
 from rts_baselines.training.episodes import (
     Episode,
@@ -23,7 +25,8 @@ from rts_baselines.training.episodes import (
 from rts_baselines.training.league import League
 from rts_baselines.training.lessons import FadingHandicap, WeightedReward
 from rts_baselines.training.models import build_model, model_state, restore_model_state
-from rts_baselines.training.networks import export_policy
+from rts_baselines.training.networks import LeanMaskablePolicy, export_policy
+from rts_baselines.unit_matches import UnitsPolicy
 from rts_baselines.vec_env import SB3VecEnv, make_vec_env
 from rts_gym.files import FilePath, validated
 
@@ -60,20 +63,26 @@ class Run:
         return run
 
     @classmethod
-    def resume(
-        cls, folder: FilePath, more: Budget | None = None, device: str | None = None
-    ) -> "Run":
-        """A run at its last checkpoint, with the rest of its budget or else with `more`."""
+    def load(cls, folder: FilePath, device: str | None = "cpu") -> "Run":
+        """A run at its last checkpoint. With None it is on the device that it was trained on."""
         record = read_record(folder)
         config = record.config.model_copy(update={"device": device or record.config.device})
         run = cls(config, Path(folder))
         if run._rules_digest != record.rules_digest:
             raise ValueError(f"the rules have changed since {folder} was trained; start a new run")
         run._restore()
+        return run
+
+    @classmethod
+    def resume(
+        cls, folder: FilePath, more: Budget | None = None, device: str | None = None
+    ) -> "Run":
+        """A run that is to go on, with the rest of its budget or else with `more`."""
+        run = cls.load(folder, device)
         if more:
             budget = more.after(run.steps, run.seconds)
             run.config = run.config.model_copy(update={"budget": budget})
-        run._write_record(record.commands)
+        run._write_record(read_record(folder).commands)
         return run
 
     @property
@@ -101,6 +110,20 @@ class Run:
         layout = self._env_attribute("observation_names"), self._env_attribute("action_names")
         return export_policy(self.model, self.config.name, *layout, self.config.assist)
 
+    def units_policy(self) -> UnitsPolicy:
+        """What plays RTS-FullUnits-v0, whose networks have no NumPy form."""
+        if self.config.env_id != FULL_UNITS:
+            raise ValueError(f"{self.folder} was not trained on {FULL_UNITS}")
+        policy: Any = self.model.policy
+        is_masked = isinstance(policy, LeanMaskablePolicy)
+
+        @torch.no_grad()
+        def choose(observations: Any, masks: Any) -> Any:
+            tensors, _ = policy.obs_to_tensor(self.normalizer.normalize_obs(observations))
+            return policy(tensors, **{"action_masks": masks} if is_masked else {})[0].cpu().numpy()
+
+        return UnitsPolicy(choose, self.config.name, self.config.env_keywords)
+
     def save(self) -> None:
         """Write the episodes, the checkpoint, the policy and the learning curve."""
         write_episodes(self.folder / EPISODES_FILE, self.episodes)
@@ -109,7 +132,8 @@ class Run:
         arrays = {name: np.array(fact) for name, fact in facts.items()} | model_state(self.model)
         write_arrays(self.folder / CHECKPOINT_FILE, arrays)
         config = self.config
-        save_policy(self.policy(), self.folder)
+        if config.env_id != FULL_UNITS:
+            save_policy(self.policy(), self.folder)
         title = f"{config.name} on {config.env_id}, seed {config.seed}: {self.seconds / 60:.1f} min"
         draw_learning_curve(self.episodes, title, self.folder / CURVE_FILE)
 

@@ -80,6 +80,10 @@ class Batch:
             for index, seat in np.argwhere(self._due).tolist():
                 self.answer(index, seat)
 
+    def mind(self, index: int, seat: int) -> Mind | None:
+        """What the seat's agent gave when it joined the fight."""
+        return self._minds[index][seat]
+
     def answer(self, index: int, seat: int) -> None:
         """Let the agent in a seat that is due give its orders."""
         mind = self._minds[index][seat]

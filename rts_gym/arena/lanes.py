@@ -103,6 +103,13 @@ def _store(builder: Any, column: Any, first: Any, lanes: Any) -> None:
     builder.store(lanes, _address(builder, column, first), align=4)
 
 
+def _prefetch(builder: Any, array: Any, index: Any) -> None:
+    address = builder.bitcast(builder.gep(array, [index]), cgutils.voidptr_t)
+    kind = ir.FunctionType(ir.VoidType(), [address.type, _I32, _I32, _I32])
+    function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    builder.call(function, [address, _I32(0), _I32(3), _I32(1)])  # to read, to keep, and data
+
+
 def _counting(builder: Any, start: Any) -> Any:
     return builder.add(start, _VECTOR(list(range(LANES))))
 
@@ -164,6 +171,8 @@ members: Callable[[int], Iterator[int]] = _primitive(_MEMBERS, types.int64)(_mem
 count: Callable[[int], int] = _primitive(types.int64, types.int64)(
     lambda builder, value: builder.ctpop(value)
 )
+# Start to bring an element of any array into the processor's cache.
+prefetch: Callable[[Any, int], None] = _primitive(types.none, types.Array, types.int64)(_prefetch)
 # In a kernel's first line: copy the kernel into its callers, which LLVM would think too costly.
 inline: Callable[[], None] = _primitive(types.none)(
     lambda builder: builder.function.attributes.add("alwaysinline")

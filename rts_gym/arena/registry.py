@@ -13,6 +13,7 @@ _SCRIPTS = "rts_gym.arena.agents"
 _SEARCHES = "rts_agents.micro.builtin"
 _TACTICIAN = "rts_agents.micro.tactician.agent"
 _LEARNED = "rts_agents.learned.arena"
+_CASES = "rts_agents.micro.cases.builtin"
 _AGENTS = {
     name: Entry(f"{module}:{name.replace('-', '_')}", description)
     for module, name, description in [
@@ -36,6 +37,7 @@ _AGENTS = {
         (_SEARCHES, "uct-fuzzy", "uct with a fuzzy integral in place of LTD2."),
         (_SEARCHES, "portfolio-fuzzy", "portfolio with a fuzzy integral in place of LTD2."),
         (_TACTICIAN, "tactician", "The strongest: searches plans from a rich set of tactics."),
+        (_CASES, "cbr", "For hero battles: follows the nearest of 25 taught cases."),
     ]
 }
 
@@ -46,8 +48,8 @@ def agent_names() -> dict[str, str]:
 
 
 def load_agent(choice: Any) -> ArenaAgent:
-    """An agent from a name, a training run's folder, `module:attr`, `file.py:Class`, an
-    `ArenaAgent`, or a class or object with an `act(view)` method."""
+    """An agent from a name, a case base's .toml file, a training run's folder, `module:attr`,
+    `file.py:Class`, an `ArenaAgent`, or a class or object with an `act(view)` method."""
     found = _find(os.fspath(choice)) if isinstance(choice, str | os.PathLike) else choice
     if isinstance(found, type):
         found = found()
@@ -63,9 +65,11 @@ def _find(text: str) -> Any:
         return pkgutil.resolve_name(_AGENTS[text].target)
     if Path(text).is_dir():
         return pkgutil.resolve_name(f"{_LEARNED}:load_arena_policy")(text)
+    if text.lower().endswith(".toml"):
+        return pkgutil.resolve_name("rts_agents.micro.cases:Cbr")(text)
     if ":" not in text:
         raise ValueError(
             f"unknown arena agent {text!r}: give one of {', '.join(_AGENTS)}, "
-            "a training run's folder, module:attr or file.py:Class"
+            "a .toml case base, a training run's folder, module:attr or file.py:Class"
         )
     return resolve_agent(text)

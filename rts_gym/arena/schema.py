@@ -128,3 +128,10 @@ class UnitSpec(Strict):
 class UnitsFile(Strict):
     format_version: Literal[1]
     units: dict[Name, UnitSpec] = Field(max_length=MAX_KINDS)
+
+    @model_validator(mode="after")
+    def _spells_differ(self) -> Self:
+        names = [unit.spell.name for unit in self.units.values() if unit.spell]
+        if twice := [name for name in names if names.count(name) > 1]:
+            raise ValueError(f"two units have a spell named {twice[0]!r}: rename one")
+        return self

@@ -10,6 +10,7 @@ from typing import NoReturn
 
 import typer
 
+from rts_baselines.cli.cases import teach
 from rts_baselines.cli.fuzzy import learn_measure
 from rts_baselines.cli.games import evaluate, list_names, match
 from rts_baselines.cli.modelling import dataset, learn_styles
@@ -32,6 +33,7 @@ COMMANDS: Commands = {
     "dataset": dataset,
     "learn-measure": learn_measure,
     "learn-styles": learn_styles,
+    "teach": teach,
     "speed": speed,
 }
 

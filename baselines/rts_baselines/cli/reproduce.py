@@ -7,6 +7,7 @@ from typer import Option, Typer
 
 from rts_baselines.cli.adapting import reproduce_adapting
 from rts_baselines.cli.baselines import reproduce_baselines
+from rts_baselines.cli.cases import reproduce_cases
 from rts_baselines.cli.fuzzy import reproduce_fuzzy
 from rts_baselines.cli.modelling import reproduce_modelling
 from rts_baselines.cli.options import Jobs, Json, SplitName, show
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 reproduce = Typer(help="Rerun a paper's experiments, and show its figures beside ours.")
 reproduce.command("baselines")(reproduce_baselines)
+reproduce.command("cases")(reproduce_cases)
 reproduce.command("fuzzy")(reproduce_fuzzy)
 reproduce.command("modelling")(reproduce_modelling)
 reproduce.command("adapting")(reproduce_adapting)

@@ -1,0 +1,121 @@
+"""The paper's training loop: watch a fight, pause it, put the orders right, and add a case."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rts_agents.micro.cases.agent import CaseMind, Cbr, Neighbour
+from rts_agents.micro.cases.files import CasesChoice
+from rts_agents.micro.cases.records import DECISION_FRAMES, NO_CASE, OWN
+from rts_agents.micro.cases.schema import EVERY_KIND, Action, Behaviours, Case, CaseBase, Condition
+from rts_agents.micro.cases.storage import (
+    case_from,
+    set_of,
+    slots_of,
+    store,
+    store_action,
+    store_behaviours,
+)
+from rts_gym.arena.batch import Batch, Outcome
+from rts_gym.arena.python_agent import ArenaView
+from rts_gym.arena.registry import load_agent
+from rts_gym.arena.scenarios import ScenarioChoice
+from rts_gym.arena.units import UnitsChoice
+from rts_gym.files import validated
+
+
+class Lesson:
+    """One fight of `cbr`, which stands still between calls of `play`. Units are named by slot, and
+    places are in the agent's frame, as in `view`."""
+
+    def __init__(
+        self,
+        cases: CasesChoice = "heroes-14",
+        scenario: ScenarioChoice = "heroes-14",
+        opponent: Any = "computer",
+        seed: int = 0,
+        seat: int = 0,
+        units: UnitsChoice = None,
+    ) -> None:
+        self.batch, self.seat = Batch(1, units), seat
+        agents = Cbr(cases, self.batch.units), load_agent(opponent)
+        self.batch.start(0, scenario, seed, agents, seat)
+        mind = self.batch.mind(0, seat)
+        assert isinstance(mind, CaseMind)
+        self.mind = mind
+
+    @property
+    def base(self) -> CaseBase:
+        """With the cases that have been added. See `save_cases`."""
+        return self.mind.base
+
+    @property
+    def view(self) -> ArenaView:
+        return ArenaView(self.batch.bouts[0], self.seat, self.batch.units)
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return self.batch.outcome(0, self.seat) if self.batch.over[0] else None
+
+    @property
+    def case(self) -> Case | None:
+        """The one being followed."""
+        number = self.mind.memories[0].case
+        return None if number == NO_CASE else self.base.cases[number]
+
+    def play(self, frames: int = DECISION_FRAMES) -> None:
+        self.batch.advance(frames)
+
+    def picture(self) -> NDArray[np.uint8]:
+        from rts_gym.view import draw_fight  # pygame is slow to import
+
+        return draw_fight(self.batch.bouts[0], self.batch.units, self.seat)
+
+    def explain(self, count: int = 3) -> list[Neighbour]:
+        """The nearest executable cases, nearest first, with their distances and matchings."""
+        return self.mind.explain(self.batch.bouts, count)
+
+    def order(self, slots: Iterable[int], do: str, **objects: Any) -> None:
+        """Give units an `Action`. The next retrieval replaces it, unless they are taken."""
+        action = validated(Action, {"do": do} | objects, "order")
+        draft, _ = self.mind.look(self.batch.bouts)
+        for slot in self._living(slots):
+            store_action(action, slot, draft.present, draft.orders, self.batch.units)
+        self.mind.memories["orders"] = draft.orders  # only once all are known to be sound
+
+    def behave(self, unit: str = EVERY_KIND, **behaviours: Any) -> None:
+        """Change some `Behaviours` of a kind of unit, until the next retrieval."""
+        checked = validated(Behaviours, behaviours, "behave")
+        store_behaviours(unit, checked, self.mind.memories[0].orders, self.batch.units)
+
+    def take(self, slots: Iterable[int]) -> None:
+        """From now on these units follow `order` alone, and cases command all the others."""
+        self.mind.memories["taken"] = set_of(self._living(slots))
+
+    def add_case(self, name: str, note: str = "", **condition: Any) -> Case:
+        """Keep the situation, with the actions and behaviours now in force, as the base's last
+        case. The keywords are a `Condition`, beside what the actions need."""
+        if self.outcome:
+            raise ValueError("the fight is over, so there is no situation to keep")
+        mind, units = self.mind, self.batch.units
+        case = case_from(name, note, self._present(), mind.memories[0].orders, units)
+        army = self.batch.bouts[0].fight.armies[self.seat]
+        names = {units.names[kind] for kind in army.kind[: army.slots]}
+        changes = {
+            "condition": validated(Condition, condition, "condition"),
+            "behaviours": {key: value for key, value in case.behaviours.items() if key in names},
+        }
+        base = self.base.with_cases(*self.base.cases, case.model_copy(update=changes))
+        mind.stored, mind.base = store(base, units), base
+        return base.cases[-1]
+
+    def _present(self) -> Any:
+        return self.mind.look(self.batch.bouts)[0].present
+
+    def _living(self, slots: Iterable[int]) -> list[int]:
+        chosen, living = list(slots), slots_of(self._present(), OWN)
+        if strangers := [slot for slot in chosen if slot not in living]:
+            raise ValueError(f"no living own unit has the slot {strangers[0]!r}")
+        return list(map(int, chosen))

@@ -3,6 +3,7 @@
 Importing the package registers its environments; the engine loads when one is made.
 """
 
+import pkgutil
 from typing import Any
 
 import gymnasium
@@ -33,3 +34,17 @@ gymnasium.register(
     entry_point="rts_gym.envs.classify.env:ClassifyEnv",
     vector_entry_point="rts_gym.envs.classify.env:ClassifyVectorEnv",
 )
+
+_PARALLEL_ENVS = {
+    "RTS-Full-v0": "rts_gym.envs.parallel.players:TwoPlayerEnv",
+    "RTS-FullUnits-v0": "rts_gym.envs.parallel.players:TwoPlayerUnitsEnv",
+    "RTS-Micro-v0": "rts_gym.envs.parallel.army:ArmyEnv",
+}
+
+
+def parallel_env(env_id: str = "RTS-Full-v0", **options: Any) -> Any:
+    """A PettingZoo ParallelEnv: two players in the full game, or an agent a unit in the arena."""
+    target = _PARALLEL_ENVS.get(str(env_id).removeprefix("rts_gym:"))
+    if target is None:
+        raise ValueError(f"no parallel env {env_id!r}: give one of {', '.join(_PARALLEL_ENVS)}")
+    return pkgutil.resolve_name(target)(**options)

@@ -33,14 +33,20 @@ class BaseCurriculum(ABC, Generic[TaskT, LoadedT]):
 
     def __init__(self, task_model: type[TaskT], options: TaskT) -> None:
         self._task_model = task_model
-        self._defaults = {key: getattr(options, key) for key in task_model.model_fields}
-        self.set_tasks([{}])
+        self._set({key: getattr(options, key) for key in task_model.model_fields}, [{}], None)
 
     def set_tasks(
         self, tasks: Sequence[Mapping[str, Any]], weights: Sequence[float] | None = None
     ) -> None:
+        self._set(self.defaults, tasks, weights)
+
+    def set_defaults(self, **options: Any) -> None:
+        """Change what fills in the tasks."""
+        self._set(self.defaults | options, *self._given)
+
+    def _set(self, defaults: Info, tasks: Any, weights: Any) -> None:
         given = validated(pydantic.RootModel[list[dict[str, Any]]], tasks, "tasks").root
-        checked = (validated(self._task_model, self._defaults | task, "tasks") for task in given)
+        checked = (validated(self._task_model, defaults | task, "tasks") for task in given)
         loaded = [self._load(task) for task in checked]
         shares = np.ones(len(loaded)) if weights is None else np.array(weights, float)
         if shares.shape != (len(loaded),) or not (0 < shares.sum() < np.inf and shares.min() >= 0):
@@ -49,6 +55,7 @@ class BaseCurriculum(ABC, Generic[TaskT, LoadedT]):
             )
         totals = shares.cumsum()
         self._tasks, self._thresholds = loaded, (totals / totals[-1]).tolist()
+        self.defaults, self._given = defaults, (given, shares)
 
     @abstractmethod
     def _load(self, task: TaskT) -> LoadedT: ...

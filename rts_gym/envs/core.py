@@ -73,7 +73,11 @@ class Core(BaseCore):
         self.take_seat(index, episode.seat)
 
     def take_seat(self, index: int, seat: int) -> None:
-        """In a game that has just begun."""
+        """As a learner, in a game that has just begun."""
+        self.watch(index, seat)
+
+    def watch(self, index: int, seat: int) -> None:
+        """Report on a seat of a game that has just begun, whoever plays it."""
         self.seats[index] = seat
         row = slice(index, index + 1)
         report = Report._make(array[row] for array in self.report)

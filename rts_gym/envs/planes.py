@@ -59,19 +59,43 @@ def freshness(game: Game, sighting: Sighting) -> float:
 
 
 @kernel
+def _copy_row(chart: Vector[np.int8], first: int, step: int, row: Vector[np.uint8]) -> None:
+    for x in range(len(row)):
+        row[x] = chart[np.uint64(first + x * step)]  # unsigned: no test for a negative index
+
+
+@kernel
+def _split_terrain(out: Stack) -> None:
+    """From the terrain's codes in the plane for grass, in one long loop that is vectorised."""
+    planes = out.reshape(len(out), out.shape[1] * out.shape[2])
+    grass, water, forest = planes[Plane.GRASS], planes[Plane.WATER], planes[Plane.FOREST]
+    for cell in range(len(grass)):
+        terrain = grass[cell]
+        grass[cell] = FULL if terrain == Terrain.GRASS else 0
+        water[cell] = FULL if terrain == Terrain.WATER else 0
+        forest[cell] = FULL if terrain == Terrain.FOREST else 0
+
+
+@kernel
+def _draw_bits(bitboard: Vector[np.int64], first: int, step: int, row: Vector[np.uint8]) -> None:
+    last, any_bits = first + (len(row) - 1) * step, 0
+    for word in range(min(first, last) >> 6, (max(first, last) >> 6) + 1):
+        any_bits |= bitboard[word]
+    if any_bits != 0:  # most rows are dark
+        for x in range(len(row)):
+            row[x] = FULL if has_bit(bitboard, first + x * step) else 0
+
+
+@kernel
 def _draw_ground(game: Game, player: Player, cell_tiles: int, out: Stack) -> None:
     """A cell shows its middle tile."""
-    middle, step = cell_tiles // 2, cell_tiles * player.facing
+    middle, step, cells = cell_tiles // 2, cell_tiles * player.facing, game.width // cell_tiles
     for y in range(game.height // cell_tiles):
-        tile = as_seen_by(game, player, tile_at(middle, y * cell_tiles + middle))
-        for x in range(game.width // cell_tiles):
-            terrain = player.chart[tile]
-            out[Plane.GRASS, y, x] = FULL * (terrain == Terrain.GRASS)
-            out[Plane.WATER, y, x] = FULL * (terrain == Terrain.WATER)
-            out[Plane.FOREST, y, x] = FULL * (terrain == Terrain.FOREST)
-            out[Plane.VISIBLE, y, x] = FULL * has_bit(player.visible, tile)
-            out[Plane.EXPLORED, y, x] = FULL * has_bit(player.explored, tile)
-            tile += step
+        first = as_seen_by(game, player, tile_at(middle, y * cell_tiles + middle))
+        _copy_row(player.chart, first, step, out[Plane.GRASS, y][:cells])
+        _draw_bits(player.visible, first, step, out[Plane.VISIBLE, y][:cells])
+        _draw_bits(player.explored, first, step, out[Plane.EXPLORED, y][:cells])
+    _split_terrain(out)
 
 
 @kernel

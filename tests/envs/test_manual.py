@@ -8,7 +8,9 @@ import pytest
 from envs import commanding, fighting
 from envs.playing import ACTIONS, FEATURES, SHORT_RULES, always, make, steps
 
+import rts_gym
 from rts_gym.envs.micro import tasks as micro_tasks
+from rts_gym.envs.parallel.army import AgentOptions
 from rts_gym.envs.planes import PLANE_NAMES
 from rts_gym.envs.tasks import Options
 from rts_gym.envs.units.tasks import UnitsOptions
@@ -16,7 +18,8 @@ from rts_gym.envs.units.tasks import UnitsOptions
 DOCS = Path(__file__).parents[2] / "docs"
 FULL, MICRO = ((DOCS / name).read_text("utf-8") for name in ("environment.md", "micro.md"))
 UNITS = (DOCS / "units.md").read_text("utf-8")
-EXAMPLES = re.findall(r"```python\n(.*?)```", FULL + MICRO + UNITS, re.DOTALL)
+MULTI_AGENT = (DOCS / "multi-agent.md").read_text("utf-8")
+EXAMPLES = re.findall(r"```python\n(.*?)```", FULL + MICRO + UNITS + MULTI_AGENT, re.DOTALL)
 
 
 def quoted(text):
@@ -74,6 +77,14 @@ def test_the_units_tables_name_exactly_what_the_code_has():
     env = commanding.make()
     assert f"MultiDiscrete({env.action_space.nvec.tolist()})" in UNITS
     assert all(str(space.shape) in UNITS for space in env.observation_space.values())
+
+
+def test_the_local_observation_table_names_exactly_what_the_code_has():
+    env = rts_gym.parallel_env("RTS-Micro-v0", scenario="protoss-5")
+    kinds = "\n".join(re.findall(r"^\| `<\w+>` .*", MICRO, re.MULTILINE))
+    documented = names_in(MULTI_AGENT + kinds, "An agent for each unit")
+    assert documented == {*env.observation_names, *AgentOptions.model_fields}
+    assert f"({len(env.observation_names)},)" in MULTI_AGENT
 
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=range(len(EXAMPLES)))

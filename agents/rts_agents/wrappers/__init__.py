@@ -1,8 +1,9 @@
-"""Wrappers that bring the experts into RTS-Full-v0. Each takes a single env or a native batch."""
+"""Wrappers that bring the experts into the envs, and one that records games."""
 
 from rts_agents.wrappers.assist import ManagerAssist
 from rts_agents.wrappers.belief import OpponentBelief
 from rts_agents.wrappers.expert_advice import ExpertAdvice
 from rts_agents.wrappers.record import RecordReplay
+from rts_agents.wrappers.versus import Versus
 
-__all__ = ["ExpertAdvice", "ManagerAssist", "OpponentBelief", "RecordReplay"]
+__all__ = ["ExpertAdvice", "ManagerAssist", "OpponentBelief", "RecordReplay", "Versus"]

@@ -70,6 +70,8 @@ class _Analyst:
     def __init__(self, env: Any, model: FilePath | None) -> None:
         game = env.unwrapped
         self.cores = list(dict.fromkeys(table.core for table in tables_under(game)))
+        if self.cores[0].parts:
+            raise ValueError("OpponentBelief extends the flat observation: leave out `planes`")
         if env.observation_space != game.observation_space:
             raise ValueError(
                 "OpponentBelief must come before any wrapper that changes observations"

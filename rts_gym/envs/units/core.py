@@ -39,7 +39,7 @@ class UnitsCore(Core):
         habits, army = player.habits, player.squads[ARMY]
         habits.employs_workers = habits.repairs = habits.guards_workers = has_habits
         army.stance, army.drilled = Stance.FREE, has_habits
-        super().take_seat(index, seat)
+        self.watch(index, seat)
 
     def act(self, actions: NDArray[np.int64]) -> None:
         shown = self._starts, self._own_rows, self._listed, self.report.masks

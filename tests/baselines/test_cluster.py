@@ -93,7 +93,8 @@ def test_an_address_where_no_scheduler_listens_is_one_line(run, monkeypatch):
     assert f"cannot reach a Dask scheduler at '{address}'" in errors
 
 
-def test_a_tournament_outlives_a_killed_worker(dask, run):
+def test_a_tournament_outlives_a_killed_worker(dask, run, monkeypatch):
+    monkeypatch.setattr("rts_baselines.tournament.ratings.RESAMPLES", 20)
     Path("staller.py").write_text(STALLER)
     line = "tournament kiter random staller.py --arena marines-3 --games 12 --decision-seconds 100"
     alone = run(f"{line} --out alone --json")[1]

@@ -1,6 +1,7 @@
-"""Bradley-Terry ratings on the Elo scale, fitted by choix, with intervals from a bootstrap."""
+"""Bradley-Terry ratings on the Elo scale, fitted by choix, with bootstrapped intervals."""
 
 import math
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -22,22 +23,35 @@ class Rating(NamedTuple):
     high: float
 
 
-def rate(wins: NDArray[np.int64], draws: NDArray[np.int64]) -> list[Rating]:
-    """`wins[i, j]` counts the games that i won against j. A draw is half a win for each side."""
-    prior = (1 - np.eye(len(wins))) * PRIOR_DRAWS / 2 / (len(wins) - 1)
-    scores = wins + prior + draws / 2
+def rate(rounds: Table) -> list[Rating]:
+    """`rounds[k, i, j]` is i's score in its k-th game against j: 1, 0, or 0.5 for a draw."""
+    agents = rounds.shape[1]
+    prior = (1 - np.eye(agents)) * PRIOR_DRAWS / 2 / (agents - 1)
+    scores = rounds.sum(axis=0) + prior
     strengths = _fit(scores, None)
-    # A Bayesian bootstrap gives each game an exponential weight, so a count becomes a gamma
-    # variate. Resampling the games themselves would call four wins in four a certainty.
-    dice = np.random.default_rng(0)
-    samples = []
+    weights, dice = _information(scores, strengths), np.random.default_rng(0)
+    # A Bayesian bootstrap gives each unit an exponential weight; resampling would call four wins in
+    # four a certainty. Games as units ignore that a round shares one seed, and rounds as units fail
+    # when there are few. The interval spans both.
+    bounds = []
+    for reweighted in (_by_game, _by_round):
+        samples = [_fit(each + dice.gamma(prior), strengths) for each in reweighted(rounds, dice)]
+        bounds += list(np.percentile(_in_points(np.array(samples), weights), [2.5, 97.5], axis=0))
+    figures = _in_points(strengths, weights), np.min(bounds, axis=0), np.max(bounds, axis=0)
+    return [Rating(*row) for row in np.stack(figures, axis=1).round(1).tolist()]
+
+
+def _by_game(rounds: Table, dice: np.random.Generator) -> Iterator[Table]:
+    """The weights of so many games add up to a gamma variate."""
+    wins, draws = (rounds == 1).sum(axis=0), np.triu((rounds == 0.5).sum(axis=0))
     for _ in range(RESAMPLES):
-        halves = dice.gamma(np.triu(draws)) / 2
-        samples.append(_fit(dice.gamma(wins + prior) + halves + halves.T, strengths))
-    weights = _information(scores, strengths)
-    low, high = np.percentile(_in_points(np.array(samples), weights), [2.5, 97.5], axis=0)
-    figures = np.stack([_in_points(strengths, weights), low, high], axis=1)
-    return [Rating(*row) for row in figures.round(1).tolist()]
+        halves = dice.gamma(draws) / 2
+        yield dice.gamma(wins) + halves + halves.T
+
+
+def _by_round(rounds: Table, dice: np.random.Generator) -> Iterator[Table]:
+    for _ in range(RESAMPLES):
+        yield np.tensordot(dice.exponential(size=len(rounds)), rounds, axes=1)
 
 
 def _fit(scores: Table, guess: Table | None) -> Table:

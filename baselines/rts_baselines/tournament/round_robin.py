@@ -52,7 +52,7 @@ def play_tournament(
     terms, plan = venue.terms(split, seed), schedule(venue.places, games, split, seed)
     entrants = find_entrants(agents, venue)
     _check_size(len(entrants), games, len(venue.places))
-    worker_count(jobs)
+    worker_count(jobs)  # refuses a bad number before anything is written
     contestants = [admit(entrant, venue, limits) for entrant in entrants]
     journal = _journal_in(Path(out), force)
     known = _by_key(open_journal(journal, terms, start_again=force))

@@ -10,7 +10,7 @@ from rich.text import Text
 
 from rts_baselines.results import Player, wilson_interval
 from rts_baselines.tables import as_text, table
-from rts_baselines.tournament.ratings import rate
+from rts_baselines.tournament.ratings import Table, rate
 from rts_baselines.tournament.records import Fault, Game, Terms
 
 FORMAT_VERSION = 1
@@ -64,9 +64,10 @@ class Standings:
     def __init__(self, terms: Terms, players: Sequence[Player], games: Sequence[Game]) -> None:
         self.terms, self.games = terms, games
         self.offences = _offences(games)
-        wins, draws = _count(games, [player.name for player in players])
+        rounds = score_rounds(games, [player.name for player in players])
+        wins, draws = (rounds == 1).sum(axis=0), (rounds == 0.5).sum(axis=0)
         forfeits = collections.Counter(offence.agent for offence in self.offences)
-        ratings = rate(wins, draws)
+        ratings = rate(rounds)
         order = sorted(range(len(players)), key=lambda row: -ratings[row].value)
         self.ranking = [
             Standing(
@@ -125,17 +126,15 @@ class Standings:
         return as_text(self)
 
 
-def _count(games: Sequence[Game], names: Sequence[str]) -> tuple[Any, Any]:
-    """Wins and draws, as [agent, opponent]."""
+def score_rounds(games: Sequence[Game], names: Sequence[str]) -> Table:
+    """Scores as [the game's number, agent, opponent]."""
     rows = {name: row for row, name in enumerate(names)}
-    wins, draws = np.zeros((2, len(names), len(names)), np.int64)
+    rounds = np.zeros((1 + max(game.number for game in games), len(names), len(names)))
     for game in games:
         first, second = (rows[name] for name in game.agents)
-        if game.winner is None:
-            draws[first, second] += 1
-        else:
-            wins[(second, first) if game.winner else (first, second)] += 1
-    return wins, draws + draws.T
+        score = 0.5 if game.winner is None else 1 - game.winner
+        rounds[game.number, first, second], rounds[game.number, second, first] = score, 1 - score
+    return rounds
 
 
 def _record(wins: Any, draws: Any, losses: Any) -> tuple[int, int, int]:

@@ -29,6 +29,7 @@ def test_random_actions_break_nothing(name, is_extreme, seed):
     options |= {"own_rows": rng.choice([1, 20, 400]), "enemy_rows": rng.choice([1, 20, 512])}
     sides = [Command(stage, seat, **options) for seat in range(2)]
     starts = np.cumsum([0, *sides[0].env.action_space.nvec[:-1]])
+    obeyed = set()
     for step in range(STEPS):
         side = sides[step % 2]
         env, tally = side.env, stage.player(side.seat).tally
@@ -41,7 +42,9 @@ def test_random_actions_break_nothing(name, is_extreme, seed):
         assert tally.illegal_actions - illegal == (not is_legal)
         assert is_legal or tally.refusal
         assert (tally.commands != commands) == (action[0] > 0 and not tally.refusal)
+        obeyed |= {action[0]} if tally.commands != commands else set()
         stage.run(rng.choice([1, 7, 60]))
         if stage.game.over:
             break
     audit(stage.game)
+    assert is_extreme or stage.game.over or len(obeyed) >= 5

@@ -33,6 +33,7 @@ gymnasium.register(
     "RTS-Classify-v0",
     entry_point="rts_gym.envs.classify.env:ClassifyEnv",
     vector_entry_point="rts_gym.envs.classify.env:ClassifyVectorEnv",
+    **_NO_WRAPPERS,
 )
 
 _PARALLEL_ENVS = {

@@ -17,7 +17,7 @@ def examples(page):
     return re.findall(r"^```python\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
 
 
-@pytest.mark.parametrize("name", ["agents.md", "managers.md", "tournaments.md"])
+@pytest.mark.parametrize("name", ["agents.md", "managers.md", "modelling.md", "tournaments.md"])
 def test_the_examples_run(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     found = examples(ROOT / "docs" / name)

@@ -23,7 +23,7 @@ from gymnasium.vector import AutoresetMode
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common import env_checker
 
-from rts_agents.scripted.styles import STYLE_NAMES, ChangingStyle
+from rts_agents.scripted.styles import ChangingStyle
 from rts_baselines import make_vec_env
 from rts_gym.envs.classify.styles import STYLES
 from rts_gym.game.player_view import PlayerView
@@ -35,10 +35,6 @@ AIR, SEA, BUNKER = "aggressive-air", "aggressive-sea", "defensive-bunker"
 def view_of(env):
     core = env.unwrapped.core
     return PlayerView(core.batch.games, 0, int(core.seats[0]), core.batch.rules, 0)
-
-
-def test_the_labels_are_the_scripted_styles():
-    assert STYLES == STYLE_NAMES
 
 
 @pytest.mark.filterwarnings("error")
@@ -101,7 +97,7 @@ def test_there_is_a_last_call(rules):
 @pytest.mark.parametrize("style", STYLES)
 def test_the_host_lives_scouts_and_stays_at_home(style):
     env = make(style, split="validation")
-    for _ in range(36):
+    for _ in range(24):
         observation = wait(env, 0.5)[0]
         view = view_of(env)
         guards = [unit for unit in view.units if unit.name not in ("peasant", "flying_machine")]

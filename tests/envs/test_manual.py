@@ -5,10 +5,11 @@ import re
 from pathlib import Path
 
 import pytest
-from envs import commanding, fighting
+from envs import classifying, commanding, fighting
 from envs.playing import ACTIONS, FEATURES, SHORT_RULES, always, make, steps
 
 import rts_gym
+from rts_gym.envs.classify import tasks as classify_tasks
 from rts_gym.envs.micro import tasks as micro_tasks
 from rts_gym.envs.parallel.army import AgentOptions
 from rts_gym.envs.planes import PLANE_NAMES
@@ -19,7 +20,10 @@ DOCS = Path(__file__).parents[2] / "docs"
 FULL, MICRO = ((DOCS / name).read_text("utf-8") for name in ("environment.md", "micro.md"))
 UNITS = (DOCS / "units.md").read_text("utf-8")
 MULTI_AGENT = (DOCS / "multi-agent.md").read_text("utf-8")
-EXAMPLES = re.findall(r"```python\n(.*?)```", FULL + MICRO + UNITS + MULTI_AGENT, re.DOTALL)
+CLASSIFY = (DOCS / "classify.md").read_text("utf-8")
+EXAMPLES = re.findall(
+    r"```python\n(.*?)```", FULL + MICRO + UNITS + MULTI_AGENT + CLASSIFY, re.DOTALL
+)
 
 
 def quoted(text):
@@ -85,6 +89,17 @@ def test_the_local_observation_table_names_exactly_what_the_code_has():
     documented = names_in(MULTI_AGENT + kinds, "An agent for each unit")
     assert documented == {*env.observation_names, *AgentOptions.model_fields}
     assert f"({len(env.observation_names)},)" in MULTI_AGENT
+
+
+def test_the_classify_tables_name_exactly_what_the_code_has():
+    env = classifying.make().unwrapped
+    info = env.step(len(env.action_names) - 1)[4]
+    assert names_in(CLASSIFY, "Actions") == set(env.action_names)
+    assert names_in(CLASSIFY, "Observation") == set(env.observation_names)
+    assert names_in(CLASSIFY, "Options") == {*classify_tasks.Options.model_fields, "render_mode"}
+    assert names_in(CLASSIFY, "Reward") == set(info["reward_terms"])
+    assert names_in(CLASSIFY, "Endings and info") == set(info)
+    assert f"Box(0, 1, ({len(env.observation_names)},), float32)" in CLASSIFY
 
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=range(len(EXAMPLES)))

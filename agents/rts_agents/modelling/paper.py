@@ -110,9 +110,9 @@ class PaperModel:
 
 
 def _log_membership(shares: NDArray[np.float64]) -> NDArray[np.float64]:
-    """A smoothed histogram with a peak of 1."""
+    """A smoothed histogram."""
     density = logsumexp(-0.5 * ((SHARES[:, None] - shares) / BLUR) ** 2, axis=1)
-    return density - density.max()
+    return density - logsumexp(density)
 
 
 def _most_in_each_event(sighted: Floats, in_event: NDArray[np.bool_]) -> Floats:

@@ -85,8 +85,8 @@ def dataset(
 
 def learn_styles(
     out: Annotated[Path, Option(help="The folder to write.")],
-    games: Annotated[int, Option(min=1, max=1000, help="A style, for each observer.")] = 100,
-    updates: Annotated[int, Option(min=1, help="Of the weights.")] = 12_000,
+    games: Annotated[int, Option(min=1, max=1000, help="A style, for each observer.")] = 60,
+    updates: Annotated[int, Option(min=1, help="Of the weights.")] = 8000,
     seed: Annotated[int, Option(min=0, max=2**32, help="Of the weights; not of the games.")] = 0,
     force: Force = False,
     jobs: Jobs = 1,
@@ -119,9 +119,6 @@ def learn_styles(
 
 def reproduce_modelling(
     games: Annotated[int, Option(min=1, max=1000, help="Games a style.")] = 100,
-    policy: Annotated[
-        Path | None, Option(help="A run on RTS-Classify-v0, to play beside the models.")
-    ] = None,
     plots: Annotated[Path | None, Option(help="A folder to draw four plots in.")] = None,
     force: Force = False,
     split: SplitName = "test",
@@ -138,7 +135,7 @@ def reproduce_modelling(
 
         make_room((plots / name for name in PLOTS), force)
     print("Recording games.", file=sys.stderr)
-    data = run_experiments(games, split, jobs, policy)
+    data = run_experiments(games, split, jobs)
     show(data, modelling_tables(data), as_json)
     if plots:
         draw_all(data, plots)

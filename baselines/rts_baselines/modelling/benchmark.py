@@ -113,7 +113,7 @@ def share_right(right: int, games: int) -> dict[str, Any]:
 
 def accuracy_cell(scores: dict[str, Any]) -> str:
     low, high = scores["interval"]
-    return f"{100 * scores['accuracy']:.1f} ({100 * low:.0f}-{100 * high:.0f})"
+    return f"{100 * scores['accuracy']:.3g} ({100 * low:.0f}-{100 * high:.0f})"
 
 
 def score_cells(scores: dict[str, Any]) -> list[str]:

@@ -30,7 +30,7 @@ CHANGE_TICKS = 5 * TICKS_PER_MINUTE, 14 * TICKS_PER_MINUTE
 OBSERVERS = {
     "host": (scout_harder, None),
     "host, routine": (scout_as_usual, None),
-    "manager": (scout_as_usual, "manager"),
+    "manager": (scout_as_usual, "manager-no-model"),
     "random": (scout_as_usual, "random"),
     "rush, no scouts": (scout_as_usual, "soldiers-rush"),
 }

@@ -4,7 +4,6 @@ Every model learns from training games. A game that ends early is scored by its 
 """
 
 import functools
-import itertools
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -16,20 +15,20 @@ from rts_agents.modelling import load_classifier
 from rts_agents.modelling.paper import Detector, PaperModel
 from rts_agents.modelling.policies import DeclareWhenSure, Model, scout_as_usual, scout_harder
 from rts_agents.modelling.remedied import RemediedModel
-from rts_baselines.modelling.benchmark import evaluate_declarations, load_declarer, share_right
+from rts_baselines.modelling.benchmark import evaluate_declarations, share_right
 from rts_baselines.modelling.recording import MINUTES, STEPS, STEPS_A_MINUTE, Tapes, record_games
 from rts_gym.envs.classify.evidence import Feature
 from rts_gym.envs.classify.steps import observation_names
 from rts_gym.envs.classify.styles import DEFENSIVE, FAMILIES, STYLES
-from rts_gym.files import FilePath
 from rts_gym.game.splits import Split
 from rts_gym.rules import load_rules
 
 FIRST_STEP_OF_TABLES = 5 * STEPS_A_MINUTE  # the paper leaves out five minutes
 WINDOWS = (20, 30, 40)
 THRESHOLDS = (2, 5, 10, 15)  # the paper tried the last two
+DETECTORS = [Detector(window, threshold) for threshold in THRESHOLDS for window in WINDOWS]
 # Its Tables 1 and 2, by window and threshold: the confidences in aggressive and in defensive.
-PAPER_PERCENT = {
+PAPER_PERCENT: dict[tuple[int, float], tuple[float, float]] = {
     (20, 10): (45.1, 94.9),
     (30, 10): (76.3, 99.2),
     (40, 10): (57.8, 93.6),
@@ -37,6 +36,7 @@ PAPER_PERCENT = {
     (30, 15): (52.7, 99.6),
     (40, 15): (53.1, 96.2),
 }
+SCOUTING = {"usual": scout_as_usual, "harder": scout_harder}  # ours is the last
 PAIRS = len(STYLES) * (len(STYLES) - 1)
 MINUTES_AFTER_CHANGE = 8
 
@@ -47,12 +47,6 @@ Data = dict[str, Any]
 class Sets(NamedTuple):
     steady: Tapes
     changing: Tapes  # the opponent changes its style once
-
-
-class Entrant(NamedTuple):
-    model: Model
-    scouting: str  # in the games on which it is scored
-    sets: Sets
 
 
 class ClockGuesser:
@@ -71,67 +65,71 @@ class ClockGuesser:
         return np.searchsorted(self._clocks[:-1], features[..., Feature.CLOCK])
 
 
-def run_experiments(games: int, split: Split, jobs: int, policy: FilePath | None = None) -> Data:
-    """With `games` a style in each set. `policy` is a training run, to play beside the models."""
+def run_experiments(games: int, split: Split, jobs: int) -> Data:
+    """With `games` a style in each set that is scored, and half as many to learn from."""
     rules = load_rules()
-    names = observation_names(rules)
-    extra = {} if policy is None else {"policy": load_declarer(policy, rules)}
-    usual, harder = (_record(way, games, split, jobs) for way in (scout_as_usual, scout_harder))
-    # With another seed, in case the models are scored on the training split too.
-    usual_lessons = Tapes(record_games(scout_as_usual, games, seed=1, jobs=jobs))
-    harder_lessons = _record(scout_harder, games, "train", jobs, seed=2)
-    paper, classifier = _paper_model(usual_lessons), load_classifier(names)
-    lessons = [*harder_lessons.steady.games, *harder_lessons.changing.games]
-    ours = RemediedModel(
-        names,
-        np.concatenate([game.observations for game in lessons]),
-        np.concatenate([game.labels for game in lessons]),
-    )
-    entrants = {
-        "clock": Entrant(ClockGuesser(usual_lessons), "usual", usual),
-        "paper": Entrant(paper, "usual", usual),
-        "paper+scouts": Entrant(_paper_model(harder_lessons.steady), "harder", harder),
-        "ours": Entrant(ours, "harder", harder),
-        "classifier-scouts": Entrant(classifier, "usual", usual),
-        "classifier": Entrant(classifier, "harder", harder),
+    data: Data = {"games": games, "split": split, "rules_digest": rules.digest, "models": {}}
+    for way, scout in SCOUTING.items():
+        # With another seed, in case the models are scored on the training split too.
+        lessons = _record(scout, -(-games // 2), "train", jobs, seed=2)
+        models, exams = _learn_models(lessons), _record(scout, games, split, jobs, seed=0)
+        data["models"][way] = {name: _scores(model, exams) for name, model in models.items()}
+        if scout is scout_as_usual:
+            data |= _as_in_the_paper(lessons.steady, exams.steady)
+    players = {name: DeclareWhenSure(models[name]) for name in ("ours", "classifier")}
+    data["declarations"] = {
+        name: evaluate_declarations(player, games=games, split=split, jobs=jobs).summary()
+        for name, player in players.items()
     }
-    declarers = {"ours": DeclareWhenSure(ours), "classifier": DeclareWhenSure(classifier)} | extra
-    declare = functools.partial(evaluate_declarations, games=games, split=split, jobs=jobs)
+    return data
+
+
+def _learn_models(lessons: Sets) -> dict[str, Model]:
+    names, steady = observation_names(load_rules()), lessons.steady
+    games = [*steady.games, *lessons.changing.games]
+    features = np.concatenate([game.observations for game in games])
+
+    def accuracy(model: PaperModel) -> float:
+        return (steady.played(model.confidences).argmax(axis=-1) == steady.labels).mean()
+
     return {
-        "games": games,
-        "split": split,
-        "rules_digest": rules.digest,
-        "styles": STYLES,
-        "host_lives": float(usual.steady.is_live[:, -1].mean()),
-        "detectors": list(_detectors(usual_lessons, usual.steady)),
-        "paper_levels": _levels(paper, usual.steady),
-        "models": {name: _scores(entrant) for name, entrant in entrants.items()},
-        "declarations": {name: declare(each).summary() for name, each in declarers.items()},
+        "clock": ClockGuesser(steady),
+        "paper": _paper_model(steady, Detector()),
+        "retuned": max((_paper_model(steady, detector) for detector in DETECTORS), key=accuracy),
+        "ours": RemediedModel(names, features, np.concatenate([game.labels for game in games])),
+        "classifier": load_classifier(names),
     }
 
 
-def _record(policy: Any, games: int, split: Split, jobs: int, seed: int = 0) -> Sets:
+def _as_in_the_paper(lessons: Tapes, exams: Tapes) -> Data:
+    return {
+        "host_lives": float(exams.is_live[:, -1].mean()),
+        "detectors": list(_detectors(lessons, exams)),
+        "paper_levels": _levels(_paper_model(lessons, Detector()), exams),
+    }
+
+
+def _record(policy: Any, games: int, split: Split, jobs: int, seed: int) -> Sets:
     record = functools.partial(record_games, policy, jobs=jobs, split=split)
     a_pair = -(-games * len(STYLES) // PAIRS)
-    return Sets(Tapes(record(games, seed=seed)), Tapes(record(a_pair, seed=seed + 3, then=STYLES)))
+    return Sets(Tapes(record(games, seed=seed)), Tapes(record(a_pair, seed=seed + 1, then=STYLES)))
 
 
-def _paper_model(lessons: Tapes, *detector: Detector) -> PaperModel:
+def _paper_model(lessons: Tapes, detector: Detector) -> PaperModel:
     games, labels = [game.observations for game in lessons.games], lessons.labels[:, 0].tolist()
-    return PaperModel(observation_names(load_rules()), games, labels, *detector)
+    return PaperModel(observation_names(load_rules()), games, labels, detector)
 
 
 def _detectors(lessons: Tapes, tapes: Tapes) -> Iterator[Data]:
     """The paper's Tables 1 and 2: the mean confidence in the true family."""
     is_defensive = tapes.labels[:, 0] >= DEFENSIVE.start
-    for threshold, window in itertools.product(THRESHOLDS, WINDOWS):
-        model = _paper_model(lessons, Detector(window, threshold))
+    for detector in DETECTORS:
+        model = _paper_model(lessons, detector)
         means = tapes.played(model.top_level)[:, FIRST_STEP_OF_TABLES:].mean(axis=1)
         yield {
-            "window": window,
-            "threshold": threshold,
+            **detector._asdict(),
             "percent": [100 * means[is_defensive == side, side].mean() for side in (0, 1)],
-            "paper_percent": PAPER_PERCENT.get((window, threshold)),
+            "paper_percent": PAPER_PERCENT.get(detector),
         }
 
 
@@ -151,21 +149,20 @@ def _curves(confidences: Array, tapes: Tapes) -> list[Any]:
     return _rounded([confidences[tapes.labels[:, 0] == style].mean(axis=0).T for style in styles])
 
 
-def _scores(entrant: Entrant) -> Data:
-    steady, changing = entrant.sets
-    confidences = steady.played(entrant.model.confidences)
+def _scores(model: Model, exams: Sets) -> Data:
+    steady, changing = exams
+    confidences = steady.played(model.confidences)
     guesses, confusions = confidences.argmax(axis=-1), {}
     for minute in MINUTES:
         step, matrix = minute * STEPS_A_MINUTE, np.zeros((len(STYLES), len(STYLES)), int)
         np.add.at(matrix, (steady.labels[:, step], guesses[:, step]), 1)
         confusions[str(minute)] = matrix
     return {
-        "scouting": entrant.scouting,
         "right": {at: share_right(int(of.trace()), len(guesses)) for at, of in confusions.items()},
         "confusions": {minute: matrix.tolist() for minute, matrix in confusions.items()},
         "accuracy_curve": _rounded((guesses == steady.labels).mean(axis=0)),
         "confidence_curves": _curves(confidences, steady),
-        "change": following(changing.played(entrant.model.confidences).argmax(axis=-1), changing),
+        "change": following(changing.played(model.confidences).argmax(axis=-1), changing),
     }
 
 

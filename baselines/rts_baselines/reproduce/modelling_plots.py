@@ -22,8 +22,8 @@ def draw_confidence(data: Data) -> Figure:
     """Each model's confidence in the true style, and the paper's bottom level alone."""
     figure, panels = _panels(2, 4, "Mean confidence in the true style (%)")
     for style, axes in enumerate(panels[:-1]):
-        for name in COMPARED:
-            _plot(axes, data["models"][name]["confidence_curves"][style][style], name)
+        for name, way in COMPARED.items():
+            _plot(axes, data["models"][way][name]["confidence_curves"][style][style], name)
         _plot(axes, data["paper_levels"]["bottom"][style][style], "paper, told the family")
         axes.set_title(STYLES[style])
     panels[-1].axis("off")
@@ -53,9 +53,13 @@ def draw_paper_levels(data: Data) -> Figure:
 
 def draw_accuracy(data: Data) -> Figure:
     figure, (steady, changing) = _panels(1, 2, "Games with the right style (%)")
-    for name, model in data["models"].items():
-        _plot(steady, model["accuracy_curve"], name)
-        _plot(changing, model["change"]["accuracy_curve"], name)
+    lines = {name: data["models"][way][name] for name, way in COMPARED.items()}
+    for name, way in COMPARED.items():
+        (other,) = data["models"].keys() - {way}
+        lines[f"{name}, {other} scouting"] = data["models"][other][name]
+    for label, model in (lines | {"clock": data["models"]["usual"]["clock"]}).items():
+        _plot(steady, model["accuracy_curve"], label)
+        _plot(changing, model["change"]["accuracy_curve"], label)
     steady.set_title("one style, from the start of the game")
     changing.set_title("from a change of style")
     figure.legend(*steady.get_legend_handles_labels(), loc="outside right center")
@@ -65,10 +69,9 @@ def draw_accuracy(data: Data) -> Figure:
 def draw_confusions(data: Data) -> Figure:
     figure = Figure(figsize=(14, 8.5), layout="constrained")
     rows = figure.subplots(len(COMPARED), len(MINUTES), sharex=True, sharey=True)
-    for name, row in zip(COMPARED, rows, strict=True):
-        for axes, (minute, matrix) in zip(
-            row, data["models"][name]["confusions"].items(), strict=True
-        ):
+    for (name, way), row in zip(COMPARED.items(), rows, strict=True):
+        matrices = data["models"][way][name]["confusions"]
+        for axes, (minute, matrix) in zip(row, matrices.items(), strict=True):
             axes.imshow(matrix, cmap="Blues", vmin=0, vmax=2 * data["games"])
             for (truth, guess), count in np.ndenumerate(matrix):
                 axes.text(guess, truth, count or "", ha="center", va="center", fontsize="small")

@@ -11,7 +11,9 @@ from rts_baselines.reproduce.modelling import MINUTES_AFTER_CHANGE, WINDOWS
 from rts_baselines.tables import table
 from rts_gym.envs.classify.styles import STYLES
 
-COMPARED = ("paper", "ours", "classifier")
+# Each model with the scouting that belongs to it.
+COMPARED = {"paper": "usual", "ours": "harder", "classifier": "harder"}
+WAYS = {"usual": "the host's routine scouts only", "harder": "our harder scouting"}
 CONFUSION_MINUTES = ("4", "12")
 SHORT_NAMES = [style.split("-")[1] for style in STYLES]
 FAMILY_NAMES = ("aggressive", "defensive")
@@ -36,7 +38,7 @@ def _detectors(data: Data) -> Iterator[RenderableType]:
         for cell in data["detectors"]:
             paper = f" ({cell['paper_percent'][side]})" if cell["paper_percent"] else ""
             text = f"{cell['percent'][side]:.1f}{paper}"
-            rows.setdefault(f"{cell['threshold']}%", []).append(text)
+            rows.setdefault(f"{cell['threshold_percent']}%", []).append(text)
         yield f"Table {side + 1}: confidence in {family} (%) from minute 5; the paper's in brackets"
         headers = ["Threshold", *(f"{window} s" for window in WINDOWS)]
         yield table(headers, ([threshold, *cells] for threshold, cells in rows.items()))
@@ -54,42 +56,40 @@ def _levels(data: Data) -> Iterator[RenderableType]:
 
 
 def _accuracies(data: Data) -> Iterator[RenderableType]:
-    models = data["models"]
-    yield "Games in which the likeliest of the seven styles is right (%), with 95% intervals"
-    yield table(
-        ["Model", *(f"Minute {minute}" for minute in MINUTES)],
-        (
-            [name, *(accuracy_cell(at) for at in model["right"].values())]
-            for name, model in models.items()
-        ),
-    )
-    yield "+scouts: with our harder scouting. -scouts: with only the host's routine scouts."
+    headers = ["Model", *(f"Minute {minute}" for minute in MINUTES)]
+    for way, models in data["models"].items():
+        yield f"% right of seven (95% interval), with {WAYS[way]}"
+        yield table(
+            headers,
+            ([name, *map(accuracy_cell, of["right"].values())] for name, of in models.items()),
+        )
+    yield "retuned: the paper's model with the window and threshold that suit training games best."
 
 
 def _confusions(data: Data) -> Iterator[RenderableType]:
-    for name in COMPARED:
+    for name, way in COMPARED.items():
         for minute in CONFUSION_MINUTES:
-            matrix = data["models"][name]["confusions"][minute]
+            matrix = data["models"][way][name]["confusions"][minute]
             yield f"{name} at minute {minute}: games by true style (rows) and guess"
             rows = ([truth, *row] for truth, row in zip(SHORT_NAMES, matrix, strict=True))
             yield table(["", *SHORT_NAMES], rows)
 
 
 def _changes(data: Data) -> Iterator[RenderableType]:
-    changes = {name: model["change"] for name, model in data["models"].items()}
-    games = changes["ours"]["followed"]["games"]
-    yield f"After a change of style ({games} games): naming the new one for a minute on end"
-    yield table(
-        ["Model", f"% within {MINUTES_AFTER_CHANGE} minutes", "Median delay"],
-        (
-            [name, accuracy_cell(change["followed"]), _delay(change["median_minutes"])]
-            for name, change in changes.items()
-        ),
+    yield "After a change of style: naming the new one for a minute on end"
+    rows = (
+        [name, way, *_change_cells(model["change"])]
+        for way, models in data["models"].items()
+        for name, model in models.items()
     )
+    within = f"% within {MINUTES_AFTER_CHANGE} minutes"
+    yield table(["Model", "Scouting", "Games", within, "Median delay"], rows)
 
 
-def _delay(minutes: float | None) -> str:
-    return "never" if minutes is None else f"{minutes:.1f} min"
+def _change_cells(change: Data) -> list[str]:
+    followed, minutes = change["followed"], change["median_minutes"]
+    delay = f"over {MINUTES_AFTER_CHANGE}" if minutes is None else f"{minutes:.1f}"
+    return [followed["games"], accuracy_cell(followed), f"{delay} min"]
 
 
 def _declarations(data: Data) -> Iterator[RenderableType]:

@@ -27,8 +27,8 @@ from rts_gym.game.commands import Refusal
 from rts_gym.game.start import Terms
 from rts_gym.rules.tables import TICKS_PER_SECOND
 
-# The built-in host's. Double income lets it outlast any style with few workers, which is quick.
-HOST_TERMS = Terms(handicap=-1.0)
+# The built-in host's. Half as much income again lets it hold out with few workers, which is quick.
+HOST_TERMS = Terms(handicap=-0.5)
 ROUTINE_TICKS = 2 * TICKS_PER_MINUTE
 
 

@@ -18,7 +18,7 @@ class ForeseeingTactics(CarefulTactics):
     """The arena knows what counting gold does not: armour, range, and who can hit flyers."""
 
     SURE_RATIO = 0.4  # an enemy force with less than this share of its strength needs no arena
-    LEAST_ADVANTAGE = -0.2  # fleeing costs something too
+    LEAST_ADVANTAGE = -0.6  # fleeing costs something too, and much from knights
 
     def assault(self, order: ArmyOrder) -> Step | None:
         """It sets out only if it would beat all the enemy soldiers and towers that it knows of."""

@@ -19,13 +19,15 @@ class PlanningStrategy(Strategy):
     WORKERS_PER_GUARD = 2
     MOST_BARRACKS = 7
     # The workers and soldiers that it wants before it pays for each stage.
-    BEFORE_UPGRADES = (18, 5)
+    BEFORE_UPGRADES = (18, 3)
     BEFORE_TIER_TWO = (24, 10)
     BEFORE_EXPANSION = (28, 16)
     BEFORE_TIER_THREE = (30, 20)
     LOW_MINE_GOLD = 25_000
     LEAST_ATTACK_WORTH = 8000
-    LEAST_RAID_WORTH = 4200  # against an enemy that was seen with workers and no army
+    LEAST_RAID_WORTH = 3600  # against an enemy that was seen with workers and no army
+    FAR_RAID_WORTH = 1800  # after a long walk, a later raid would find an army there
+    FAR_TILES = 90
     ATTACK_RATIO = 1.4  # of the army's worth to that of the enemy's known army and towers
     SURE_ATTACK_WORTH = 60_000
     REGROUP_TICKS = 900
@@ -60,9 +62,9 @@ class PlanningStrategy(Strategy):
             return None
         return Sequential(
             Wait(self.can_spare, *self.BEFORE_UPGRADES),
-            self.in_turn("shield_1", "sword_1", "shield_2"),
+            self.in_turn("sword_1", "shield_1", "sword_2", "shield_2"),
             Wait(self.can_spare, *self.BEFORE_TIER_TWO),
-            self.in_turn("stables", "sword_2"),
+            self.in_turn("stables"),
             Wait(self.can_spare, *self.BEFORE_TIER_THREE),
             self.in_turn("paladin", "arrow_2", "mage"),
             Wait(self.has_reached, self.view.tick + 1800),
@@ -148,7 +150,10 @@ class PlanningStrategy(Strategy):
 
     def least_attack_worth(self) -> int:
         is_greedy = self.intel.enemy["peasant"] > 0 and self.intel.enemy_soldiers == 0
-        return self.LEAST_RAID_WORTH if is_greedy else self.LEAST_ATTACK_WORTH
+        if not is_greedy:
+            return self.LEAST_ATTACK_WORTH
+        is_far = self.intel.base_distance >= self.FAR_TILES
+        return self.FAR_RAID_WORTH if is_far else self.LEAST_RAID_WORTH
 
     def has_setback(self, since: int) -> bool:
         setback = self.memory.first(Setback)

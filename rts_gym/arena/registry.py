@@ -38,6 +38,7 @@ _AGENTS = {
         (_SEARCHES, "portfolio-fuzzy", "portfolio with a fuzzy integral in place of LTD2."),
         (_TACTICIAN, "tactician", "The strongest: searches plans from a rich set of tactics."),
         (_CASES, "cbr", "For hero battles: follows the nearest of 25 taught cases."),
+        (_LEARNED, "ppo", "Trained policies for marines-3, protoss-5 and kiting."),
     ]
 }
 

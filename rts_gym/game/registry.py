@@ -39,6 +39,7 @@ _AGENTS = {
     "manager": Entry(f"{_MANAGERS}:manager", "The expert: five better managers, under fog."),
     "manager-no-model": Entry(f"{_MANAGERS}:manager_no_model", "The expert, blind to styles."),
     "manager-macro": Entry(f"{_MANAGERS}:manager_macro", "The expert with a learner's actions."),
+    "ppo": Entry("rts_agents.learned.builtin:ppo", "A policy trained by cloning and league play."),
 }
 
 

@@ -5,10 +5,11 @@ import numpy as np
 import pytest
 
 from rts_agents.learned import Layer, Policy, PolicySpec, as_agent, load_policy, save_policy
-from rts_agents.learned.arena import as_arena_agent
+from rts_agents.learned.arena import ShippedPolicies, as_arena_agent
 from rts_agents.wrappers import ExpertAdvice, ManagerAssist
 from rts_gym.arena import match as arena
 from rts_gym.game import match as full
+from rts_gym.game.splits import game_seed
 
 
 def policy_for(env, **changes):
@@ -95,3 +96,20 @@ def test_a_policy_advises_what_it_would_do():
     for _ in range(20):
         assert info["expert_action"] == policy(observation[None], info["action_mask"][None])[0]
         observation, *_, info = env.step(info["expert_action"])
+
+
+@pytest.mark.parametrize("scenario", ShippedPolicies.SCENARIOS)
+def test_the_shipped_micro_policies_win(scenario):
+    fights = [arena.Fixture(scenario, game_seed("validation", n), n % 2) for n in range(20)]
+    assert sum(each.outcome == "win" for each in arena.play("ppo", "attack-closest", fights)) >= 16
+
+
+def test_the_arenas_ppo_names_the_scenarios_that_it_knows():
+    with pytest.raises(ValueError, match="marines-3, protoss-5, kiting, not 8 units against 8"):
+        arena.play("ppo", "attack-closest", [arena.Fixture("protoss-8", 0, 0)])
+
+
+@pytest.mark.parametrize("rush", ["soldiers-rush", "knights-rush", "knights-rush-2004"])
+def test_the_shipped_policy_beats_the_rushes(rush):
+    games = [full.Fixture("medium", game_seed("validation", n), n % 2) for n in range(10)]
+    assert sum(record.outcome == "win" for record in full.play("ppo", rush, games)) >= 7

@@ -85,6 +85,9 @@ class ShippedPolicies(ArenaAgent):
         return self._agents[capacity].join(bouts, seat, units)
 
 
+ppo = ShippedPolicies()
+
+
 def load_arena_policy(folder: FilePath) -> ArenaPolicyAgent:
     """The agent saved in the folder of a run on RTS-Micro-v0."""
     return as_arena_agent(read_policy(folder))

@@ -68,6 +68,9 @@ class Policy:
         actions = _sample(scores, observations) if self.spec.sampled else scores.argmax(axis=2)
         return actions if self.spec.heads else actions[:, 0]
 
+    def renamed(self, name: str) -> "Policy":
+        return Policy(self.spec.model_copy(update={"name": name}), self.layers)
+
     def scores(self, observations: Floats) -> Floats:
         """Logits or action values: [games, actions], with one head after another."""
         # A product per row, because one product over the batch rounds differently for each batch

@@ -21,7 +21,8 @@ def _training_table(out: Path) -> str:
     lines = []
     for row in ROWS.values():
         paths = (folder / "checkpoint.npz" for folder in row.folders(out))
-        if seconds := [float(read_arrays(path)["cpu_seconds"]) for path in paths if path.exists()]:
+        runs = (read_arrays(path) for path in paths if path.exists())
+        if seconds := [float(run["cpu_seconds"]) for run in runs if run["steps"] >= row.steps]:
             lines.append([row.name, f"`{row.command}`", f"{statistics.fmean(seconds) / 60:.1f}"])
     return _markdown(["Row", "Command", "CPU minutes a seed"], lines)
 

@@ -38,8 +38,7 @@ class League(FadingHandicap):
         return steps >= max(self.selves, default=0) + self.league.steps_between_selves
 
     def enrol(self, policy: Policy, steps: int) -> None:
-        spec = policy.spec.model_copy(update={"name": f"{SELF}-{steps}"})
-        save_policy(Policy(spec, policy.layers), self.folder / str(steps))
+        save_policy(policy.renamed(f"{SELF}-{steps}"), self.folder / str(steps))
         self.recall(steps)
 
     def recall(self, steps: int) -> None:

@@ -1,6 +1,7 @@
 """The manual's examples run, and its links lead somewhere."""
 
 import re
+import runpy
 import subprocess
 import sys
 import sysconfig
@@ -17,19 +18,47 @@ def examples(page):
     return re.findall(r"^```python\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
 
 
-@pytest.mark.parametrize("name", ["agents.md", "managers.md", "modelling.md", "tournaments.md"])
-def test_the_examples_run(name, tmp_path, monkeypatch):
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if examples(page)], ids=lambda page: page.name
+)
+def test_the_snippets_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    found = examples(ROOT / "docs" / name)
-    assert found
-    for example in found:
+    for example in examples(page):
         exec(example, {"__name__": "__main__"})
 
 
+@pytest.mark.parametrize(
+    ("name", "printed"),
+    [("own_reward", "workers: 0.1"), ("own_opponent", "boomer"), ("look_ahead", "0 train_peasant")],
+)
+def test_the_short_examples_run(name, printed, capsys):
+    runpy.run_path(str(ROOT / "examples" / f"{name}.py"))
+    assert printed in capsys.readouterr().out
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_to_files(page):
-    targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+def test_links_lead_to_files_and_headings(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists()
+        assert not anchor or anchor in anchors(target), f"{target.name}#{anchor}"
+
+
+def test_the_readme_lists_every_page():
+    assert [
+        page.name for page in PAGES[1:] if f"docs/{page.name}" not in PAGES[0].read_text()
+    ] == []
+
+
+def test_the_tables_of_indexes_are_up_to_date():
+    """After a change: python docs/spaces.py"""
+    writer = runpy.run_path(str(ROOT / "docs" / "spaces.py"))
+    assert writer["text"]() == writer["PAGE"].read_text("utf-8")
 
 
 def test_the_readme_example_runs_from_the_wheel_without_torch(tmp_path):

@@ -155,10 +155,3 @@ def test_reproduce_cases_reports_every_experiment(capsys, monkeypatch):
     assert [len(data[key]) for key in ("controls", "strangers", "matchings")] == [5, 9, 5]
     swaps = {"+".join(row["remedies"]): row["swaps_a_second"] for row in data["remedies"]}
     assert swaps["steady"] < swaps[""]
-
-
-def test_the_manuals_examples_run(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    for example in re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL):
-        exec(example, {})
-    assert len(load_cases(tmp_path / "mine.toml").cases) == 26

@@ -115,8 +115,3 @@ def test_predictions_follow_the_games_rules(tmp_path):
 def test_bad_predictions_are_refused(unit, message):
     with pytest.raises(ValueError, match=message):
         Predictor().predict([unit], [("footman", 60)])
-
-
-def test_the_manuals_examples_run():
-    for example in re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL):
-        exec(example, {})

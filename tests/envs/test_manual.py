@@ -1,11 +1,15 @@
-"""The manuals of the envs name all that the code does, and their examples run."""
+"""The manuals of the envs name all that the code does."""
 
 import itertools
 import re
 from pathlib import Path
 
+<<<<<<< HEAD
 import pytest
 from envs import classifying, commanding, fighting
+=======
+from envs import commanding, fighting
+>>>>>>> 68f8904 (Add pages on extending and on indexes, short examples, and one test of all snippets)
 from envs.playing import ACTIONS, FEATURES, SHORT_RULES, always, make, steps
 
 import rts_gym
@@ -20,10 +24,13 @@ DOCS = Path(__file__).parents[2] / "docs"
 FULL, MICRO = ((DOCS / name).read_text("utf-8") for name in ("environment.md", "micro.md"))
 UNITS = (DOCS / "units.md").read_text("utf-8")
 MULTI_AGENT = (DOCS / "multi-agent.md").read_text("utf-8")
+<<<<<<< HEAD
 CLASSIFY = (DOCS / "classify.md").read_text("utf-8")
 EXAMPLES = re.findall(
     r"```python\n(.*?)```", FULL + MICRO + UNITS + MULTI_AGENT + CLASSIFY, re.DOTALL
 )
+=======
+>>>>>>> 68f8904 (Add pages on extending and on indexes, short examples, and one test of all snippets)
 
 
 def quoted(text):
@@ -89,6 +96,7 @@ def test_the_local_observation_table_names_exactly_what_the_code_has():
     documented = names_in(MULTI_AGENT + kinds, "An agent for each unit")
     assert documented == {*env.observation_names, *AgentOptions.model_fields}
     assert f"({len(env.observation_names)},)" in MULTI_AGENT
+<<<<<<< HEAD
 
 
 def test_the_classify_tables_name_exactly_what_the_code_has():
@@ -105,3 +113,5 @@ def test_the_classify_tables_name_exactly_what_the_code_has():
 @pytest.mark.parametrize("example", EXAMPLES, ids=range(len(EXAMPLES)))
 def test_an_example_runs(example):
     exec(example, {})
+=======
+>>>>>>> 68f8904 (Add pages on extending and on indexes, short examples, and one test of all snippets)

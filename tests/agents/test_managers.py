@@ -144,6 +144,18 @@ def test_the_expert_turns_back_from_a_lost_fight():
     assert sum(footman.alive for footman in ours) >= 4
 
 
+def test_a_straggler_s_lost_fight_does_not_call_the_army_back():
+    stage, team = Stage(), Team(strategy=None)
+    stage.army(0, "footman", 15, (20, 38))
+    team.planner_for(stage.view()).memory.add(ArmyOrder("attack"))
+    run(stage, team, 120)
+    (straggler,) = stage.army(0, "footman", 1, (2, 2))
+    for x in range(4):
+        stage.place(1, "knight", (x, 4))
+    while straggler.alive:
+        assert run(stage, team, 60).squad().stance == Stance.ATTACK
+
+
 def test_left_alone_the_expert_scouts_expands_and_reaches_tier_three():
     stage, team = Stage(map="medium"), Team(tactics=None)
     view = run(stage, team, 45_000)

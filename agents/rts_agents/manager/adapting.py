@@ -31,9 +31,15 @@ class AdaptingStrategy(PlanningStrategy):
     ANSWERS: ClassVar[dict[str, Answer]] = {
         # Its small waves die at home; an attack that leaves too soon meets them on the road.
         "aggressive-infantry": Answer(attack_worth=10_000),
-        # Little but a footman's piercing damage gets through a knight's armour.
+        # Little but a footman's piercing damage gets through a knight's armour, and in a
+        # crowded fight only knights are a match for knights.
         "aggressive-cavalry": Answer(
-            (("sword_1", 1, WORKERS + 1), ("sword_2", 1, WORKERS), ("shield_1", 1, TECH + 1))
+            (
+                ("sword_1", 1, WORKERS + 1),
+                ("sword_2", 1, WORKERS),
+                ("shield_1", 1, TECH + 1),
+                ("stables", 1, WORKERS + 1),
+            )
         ),
         "aggressive-air": Answer((("guard_tower", 1, CAPACITY),), support="archer", hurries=True),
         "aggressive-sea": EARLY_ATTACK,

@@ -28,6 +28,7 @@ class PlanningStrategy(Strategy):
     LEAST_RAID_WORTH = 3600  # against an enemy that was seen with workers and no army
     FAR_RAID_WORTH = 1800  # after a long walk, a later raid would find an army there
     FAR_TILES = 90
+    VERY_FAR_TILES = 120
     ATTACK_RATIO = 1.4  # of the army's worth to that of the enemy's known army and towers
     SURE_ATTACK_WORTH = 60_000
     REGROUP_TICKS = 900
@@ -54,6 +55,16 @@ class PlanningStrategy(Strategy):
         return Sequential(
             Wait(self.has, "peasant", self.WORKERS_BEFORE_ARMY - 3),
             Subgoal(self.achieve, "footman", 2, CAPACITY),
+        )
+
+    @alternative(open_game, specificity=1)
+    def open_for_a_long_walk(self) -> Step | None:
+        """The barracks may not wait for spare money, or a raid would arrive too late."""
+        if self.intel.base_distance < self.VERY_FAR_TILES:
+            return None
+        return Sequential(
+            Wait(self.has, "peasant", self.WORKERS_BEFORE_ARMY + 4),
+            Subgoal(self.achieve, "barracks", 1, WORKERS + 1),
         )
 
     @daemon(priority=STRATEGY)

@@ -1,6 +1,7 @@
 """Options of the test suite, and fixtures for any part of it."""
 
 import itertools
+import sys
 
 import pytest
 
@@ -21,3 +22,21 @@ def toml_file(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture
+def no_display(monkeypatch):
+    if sys.platform != "linux":
+        pytest.skip("only Linux can be without a display")
+    for name in ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"):
+        monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture
+def unseen_display(monkeypatch):
+    """Windows open, and take events, in memory."""
+    from rts_gym.view.display import close_window
+
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    yield
+    close_window()

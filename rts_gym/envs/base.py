@@ -15,8 +15,10 @@ from numpy.typing import NDArray
 from rts_gym.envs.actions import checked_actions
 from rts_gym.envs.report import Fact, Report
 from rts_gym.files import Strict, validated
+from rts_gym.screens import has_display, require_display
 
-RENDER_MODES = ["rgb_array"]
+RENDER_MODES = ["human", "rgb_array"]
+_WITHOUT_DISPLAY = "Use render_mode='rgb_array', with Gymnasium's RecordVideo for a video."
 
 Info = dict[str, Any]
 Choices = Annotated[
@@ -141,10 +143,15 @@ class Layout(ABC, Generic[CoreT]):
     action_names: tuple[str, ...]  # of one head
     _action_shape: tuple[int, ...] = ()  # () is a Discrete; else the number of heads
     _curriculum: BaseCurriculum[Any, Any]
+    metadata: dict[str, Any]
 
     def __init__(self, render_mode: str | None, options: dict[str, Any]) -> None:
         if render_mode not in (None, *RENDER_MODES):
-            raise ValueError(f"render_mode must be 'rgb_array' or None, not {render_mode!r}")
+            raise ValueError(f"render_mode must be in {RENDER_MODES} or None, not {render_mode!r}")
+        if render_mode == "human":
+            require_display(_WITHOUT_DISPLAY)
+        elif not has_display():  # or Gymnasium's checker, which tries every mode, would fail
+            self.metadata = self.metadata | {"render_modes": ["rgb_array"]}
         self.render_mode = render_mode
         self._configure(options)
         # False during a step or reset too: one that an error cuts short leaves no game to go on.
@@ -163,6 +170,23 @@ class Layout(ABC, Generic[CoreT]):
         A task is a dict of options, such as `opponent`; the env's own options fill in the rest.
         """
         self._curriculum.set_tasks(tasks, weights)
+
+    def _show(self, core: CoreT) -> None:
+        """The core's first game, in a window, if the render mode is "human"."""
+        if self.render_mode == "human":
+            from rts_gym.view.display import show_picture  # pygame is slow to import
+
+            show_picture(core.picture(0), self.metadata["render_fps"], _WITHOUT_DISPLAY)
+
+    def _render(self, core: CoreT) -> NDArray[np.uint8] | None:
+        self._show(core)
+        return core.picture(0) if self.render_mode == "rgb_array" else None
+
+    def _hide(self) -> None:
+        if self.render_mode == "human":
+            from rts_gym.view.display import close_window
+
+            close_window()
 
     def _require_game(self) -> None:
         if not self._is_ready:

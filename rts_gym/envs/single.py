@@ -29,6 +29,7 @@ class SingleEnv(Layout[CoreT], gym.Env[Observation, Any]):
         self._is_ready = False
         self.core.reset(0, self.np_random)
         self._is_ready, self._is_over = True, False
+        self._show(self.core)
         return self.core.observation(0), self.core.info(0)
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, Info]:
@@ -39,6 +40,7 @@ class SingleEnv(Layout[CoreT], gym.Env[Observation, Any]):
         self._is_ready = False
         self._is_over = core.step(actions) == 1
         self._is_ready = True
+        self._show(self.core)
         info = core.info(0) | core.last_info(0) if self._is_over else core.info(0)
         return core.observation(0), core.report.rewards.item(), self._is_over, False, info
 
@@ -47,7 +49,10 @@ class SingleEnv(Layout[CoreT], gym.Env[Observation, Any]):
         return self.core.report.masks[0].copy()
 
     def render(self) -> Any:
-        return self.core.picture(0) if self.render_mode else None
+        return self._render(self.core)
+
+    def close(self) -> None:
+        self._hide()
 
 
 class FullEnv(FullLayout, SingleEnv[Core]):

@@ -79,6 +79,7 @@ class NativeVectorEnv(Layout[CoreT], VectorEnv[Any, Array, Array]):
             core.reset(row, self._generators[env])
             infos.append(core.info(row))
         self._is_ready = True
+        self._show(self.cores[0])
         return self._observations(self._report()), sparse_infos(infos, chosen, self.num_envs)
 
     def step(self, actions: Array) -> tuple[Any, Array, Array, Array, Info]:
@@ -90,6 +91,7 @@ class NativeVectorEnv(Layout[CoreT], VectorEnv[Any, Array, Array]):
         self._is_ready = False
         finishes = self._play_in_threads(actions)
         self._is_ready = True
+        self._show(self.cores[0])
         report = self._report()
         infos, terminated = step_infos(report, self.cores[0]), np.zeros(self.num_envs, bool)
         if finishes:
@@ -104,8 +106,13 @@ class NativeVectorEnv(Layout[CoreT], VectorEnv[Any, Array, Array]):
         self._require_game()
         return np.concatenate([core.report.masks for core in self.cores])
 
+    def close_extras(self, **kwargs: Any) -> None:
+        self._hide()
+
     def render(self) -> Any:
-        return tuple(core.picture(row) for core, row in self._places) if self.render_mode else None
+        if self.render_mode == "rgb_array":
+            return tuple(core.picture(row) for core, row in self._places)
+        return self._render(self.cores[0])
 
     def _chosen_for_reset(self, options: Info) -> list[int]:
         self._refuse_options(options, known=("reset_mask",))

@@ -1,45 +1,57 @@
-"""What the pictures of games and of fights have in common."""
+"""Colours, text and surfaces."""
 
-import math
+import functools
 
 import numpy as np
 import pygame
 from numpy.typing import NDArray
 
 from rts_gym.view.art import TEAM_COLOURS
-from rts_gym.view.ground import FOG_COLOUR
 
-BAR_PIXELS = 32  # the height of the bar at the top
-TEXT_COLOUR, TRAIL_COLOUR = "#f2efe6", "#fff3a8"
-HEALTH_COLOURS = ("#ff5040", "#ffd83d", "#5cf06a")  # by thirds
-
-
-def new_picture(shape: tuple[int, int, int]) -> tuple[NDArray[np.uint8], pygame.Surface]:
-    """A dark RGB array, and a surface that draws into it."""
-    pixels = np.empty(shape, np.uint8)
-    picture = pygame.image.frombuffer(pixels.data, shape[1::-1], "RGB")
-    picture.fill(FOG_COLOUR)
-    return pixels, picture
+BACKGROUND, WELL, EDGE = "#161a28", "#242b40", "#39425e"
+TEXT, DIM_TEXT, HIGHLIGHT = "#f2efe6", "#9aa3b8", "#ffd83d"
+TEXT_SIZE = 20
+OVERSIZE = 3  # small letters are unevenly spaced, so they are drawn large and shrunk
 
 
-def draw_health_bar(surface: pygame.Surface, frame: pygame.Rect, share: float) -> None:
-    """Above a figure's frame, for a share below 1."""
-    bar = pygame.Rect(frame.left, frame.top - 2, frame.width, 2).scale_by(0.6, 1)
-    surface.fill(FOG_COLOUR, bar.inflate(2, 2))
-    bar.width = math.ceil(share * bar.width)
-    surface.fill(HEALTH_COLOURS[int(share * len(HEALTH_COLOURS))], bar)
+def new_surface(size: tuple[int, int]) -> pygame.Surface:
+    return pygame.Surface(size, 0, 32)
 
 
-def write(picture: pygame.Surface, text: str, left: int) -> None:
-    """Into the bar at the top."""
-    pygame.font.init()  # each time, as a user's own pygame.quit() would spoil a font that we kept
-    label = pygame.font.Font(size=24).render(text, True, TEXT_COLOUR)
-    picture.blit(label, label.get_rect(midleft=(left, BAR_PIXELS // 2 + 1)))
+def pixels_of(surface: pygame.Surface) -> NDArray[np.uint8]:
+    """A new array of RGB, by row and column."""
+    pixels = np.empty((surface.height, surface.width, 3), np.uint8)
+    pygame.image.frombuffer(pixels.data, surface.size, "RGB").blit(surface)
+    return pixels
 
 
-def write_clock(picture: pygame.Surface, seconds: int) -> None:
-    write(picture, "{:02}:{:02}".format(*divmod(seconds, 60)), picture.width // 2 - 20)
+@functools.lru_cache(1024)
+def label(text: str, colour: str = TEXT, size: int = TEXT_SIZE, width: int = 0) -> pygame.Surface:
+    """Text, wrapped if a width is given. It is shared between callers."""
+    large = _font(OVERSIZE * size).render(
+        text.replace("\0", ""), True, colour, wraplength=OVERSIZE * width
+    )
+    return pygame.transform.smoothscale_by(large, 1 / OVERSIZE)
 
 
-def draw_badge(picture: pygame.Surface, team: int, left: int) -> None:
-    pygame.draw.rect(picture, TEAM_COLOURS[team], (left, 7, 18, 18), border_radius=5)
+@functools.cache
+def _font(size: int) -> pygame.font.Font:
+    pygame.font.init()
+    pygame.register_quit(_font.cache_clear)  # a user's own pygame.quit() spoils every font
+    return pygame.font.Font(size=size)
+
+
+def clock_text(seconds: int) -> str:
+    return "{:02}:{:02}".format(*divmod(seconds, 60))
+
+
+def draw_banner(surface: pygame.Surface, text: str, area: pygame.Rect) -> None:
+    words = label(text, HIGHLIGHT, 44)
+    frame = words.get_rect(midtop=area.midtop).move(0, 40)
+    pygame.draw.rect(surface, BACKGROUND, frame.inflate(48, 28), border_radius=12)
+    surface.blit(words, frame)
+
+
+def draw_badge(surface: pygame.Surface, team: int, centre: tuple[int, int]) -> None:
+    square = pygame.Rect(0, 0, 16, 16).move_to(center=centre)
+    pygame.draw.rect(surface, TEAM_COLOURS[team], square, border_radius=5)

@@ -1,38 +1,111 @@
-"""The terrain under the fog, put together from tiles in one gather."""
+"""Terrain and fog. Both are drawn in square chunks, which are kept for as long as they recur."""
 
 import functools
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pygame
 from numpy.typing import NDArray
 
-from rts_gym.game.terrain import MAX_SIDE, Terrain
-from rts_gym.view.art import sprite
+from rts_gym.game.terrain import Terrain
+from rts_gym.view.art import ART, sprite
+from rts_gym.view.camera import Camera
+from rts_gym.view.canvas import new_surface
+from rts_gym.view.scene import Light
 
-GROUNDS = (Terrain.GRASS, Terrain.WATER, Terrain.FOREST, Terrain.ROCK)
-VARIANTS = 4
-CLARITY = (0.3, 0.6, 1.0)  # by Light: how much of a tile's colour comes through the fog
-FOG_COLOUR = (20, 24, 38)
+CHUNK = 8  # tiles a side
+MARGIN = 2  # a chunk's look depends on the tiles this far round it
+SPAN = CHUNK + 2 * MARGIN
+PERIOD = 128  # after which the scatter of variants and tints repeats
+LAWN_COLOURS = np.array([(112, 166, 76), (146, 192, 92)])
+SHADES = np.array([(74, 76, 112), (152, 156, 182), (255, 255, 255)], np.uint8)  # by Light
 
-_GROUND_OF = np.zeros(128, np.intp)  # by terrain; mines and buildings stand on grass
-_GROUND_OF[list(GROUNDS)] = range(len(GROUNDS))
-_SCATTER = np.random.default_rng(0).integers(VARIANTS, size=(MAX_SIDE, MAX_SIDE))
+_GROUNDS = (Terrain.WATER, Terrain.FOREST, Terrain.ROCK)
+_GROUND_OF = np.full(128, Terrain.GRASS, np.int8)  # by terrain: mines and buildings stand on grass
+_GROUND_OF[list(_GROUNDS)] = _GROUNDS
+_SCATTER = np.random.default_rng(0).integers(2**30, size=(PERIOD, PERIOD))
+_ALL_VISIBLE = bytes([Light.VISIBLE]) * SPAN**2
 
 
-def draw_ground(
-    terrain: NDArray[np.int8], light: NDArray[np.uint8], tile_pixels: int
-) -> pygame.Surface:
-    height, width = terrain.shape
-    tiles = _tiles(tile_pixels)[light, _GROUND_OF[terrain], _SCATTER[:height, :width]]
-    pixels = np.ascontiguousarray(tiles.swapaxes(1, 2))
-    return pygame.image.frombuffer(pixels.data, (width * tile_pixels, height * tile_pixels), "RGB")
+def draw_ground(surface: pygame.Surface, terrain: NDArray[np.int8], camera: Camera) -> None:
+    size = camera.tile_pixels
+    chunks = _chunks(ground_of(terrain), camera)
+    surface.fblits([(_ground_chunk(tiles, x, y, size), corner) for tiles, x, y, corner in chunks])
+
+
+def draw_fog(surface: pygame.Surface, light: NDArray[np.uint8], camera: Camera) -> None:
+    shades = [
+        (_fog_chunk(tiles, camera.tile_pixels), corner)
+        for tiles, _, _, corner in _chunks(light, camera)
+        if tiles != _ALL_VISIBLE
+    ]
+    surface.fblits(shades, pygame.BLEND_RGB_MULT)
+
+
+def ground_of(terrain: NDArray[np.int8]) -> NDArray[np.int8]:
+    return _GROUND_OF.take(terrain)
+
+
+def _chunks(
+    grid: NDArray[Any], camera: Camera
+) -> Iterator[tuple[bytes, int, int, tuple[int, int]]]:
+    """For each chunk in view: its tiles with their margin, its place, and its first pixel."""
+    height, width = grid.shape
+    padded = np.pad(grid, (MARGIN, MARGIN + CHUNK), "edge")
+    view, size = camera.view, camera.tile_pixels
+    columns = range(max(int(view.left), 0) // CHUNK * CHUNK, min(int(view.right) + 1, width), CHUNK)
+    rows = range(max(int(view.top), 0) // CHUNK * CHUNK, min(int(view.bottom) + 1, height), CHUNK)
+    for y in rows:
+        for x in columns:
+            corner = camera.left + x * size, camera.top + y * size
+            yield padded[y : y + SPAN, x : x + SPAN].tobytes(), x, y, corner
+
+
+@functools.lru_cache(400)  # the largest map has 256
+def _ground_chunk(tiles: bytes, x: int, y: int, size: int) -> pygame.Surface:
+    """Each drawing is two tiles wide, so that it can reach over its tile's neighbours."""
+    ground = np.frombuffer(tiles, np.int8).reshape(SPAN, SPAN)
+    places = np.ix_(*((np.arange(SPAN) + start - MARGIN) % PERIOD for start in (y, x)))
+    chunk, scatter = _blended(_lawn()[places], size), _SCATTER[places][1:-1, 1:-1]
+    around = np.lib.stride_tricks.sliding_window_view(ground, (3, 3))
+    is_inner = (around == ground[1:-1, 1:-1, None, None]).all(axis=(2, 3))
+    for layer in ART["layers"]:
+        is_covered = ground[1:-1, 1:-1] == Terrain[layer["on"].upper()]
+        if "inner" in layer:
+            is_covered &= is_inner == layer["inner"]
+        _paint(chunk, layer, np.argwhere(is_covered) - 1, scatter[is_covered], size)
+    return chunk
+
+
+def _paint(chunk: pygame.Surface, layer: Any, tiles: Any, dice: Any, size: int) -> None:
+    """`tiles` holds a row and a column for each number in `dice`."""
+    drawings = [sprite("tiles", name, 2 * size) for name in layer["drawings"]]
+    choices = dice % layer.get("one_in", len(drawings))
+    strays = layer.get("stray", 0) * (dice[:, None] % (11, 13) / (5, 6) - 1)
+    corners = tiles[:, ::-1] * size + np.rint(strays * size).astype(int) - size // 2
+    for choice, corner in zip(choices.tolist(), corners.tolist(), strict=True):
+        if choice < len(drawings):
+            chunk.blit(drawings[choice], corner)
+
+
+@functools.lru_cache(200)
+def _fog_chunk(tiles: bytes, size: int) -> pygame.Surface:
+    return _blended(SHADES.take(np.frombuffer(tiles, np.uint8).reshape(SPAN, SPAN), axis=0), size)
+
+
+def _blended(colours: NDArray[np.uint8], size: int) -> pygame.Surface:
+    """A chunk that has each tile's colour at its centre, and shades evenly in between."""
+    samples = new_surface((CHUNK + 2, CHUNK + 2))
+    pygame.surfarray.blit_array(samples, colours[1:-1, 1:-1].swapaxes(0, 1))
+    smooth = pygame.transform.smoothscale(samples, ((CHUNK + 1) * size,) * 2)
+    return smooth.subsurface(size // 2, size // 2, CHUNK * size, CHUNK * size)
 
 
 @functools.cache
-def _tiles(pixels: int) -> NDArray[np.uint8]:
-    """By light, ground and variant: a tile's rows of RGB."""
-    names = [f"{ground.name.lower()}_{number}" for ground in GROUNDS for number in range(VARIANTS)]
-    clear = np.array([pygame.surfarray.array3d(sprite("tiles", name, pixels)) for name in names])
-    clear = clear.swapaxes(1, 2).reshape(len(GROUNDS), VARIANTS, pixels, pixels, 3)
-    shaded = [share * clear + (1 - share) * np.array(FOG_COLOUR) for share in CLARITY]
-    return np.array(shaded, np.uint8)
+def _lawn() -> NDArray[np.uint8]:
+    """The colour of the grass by [y, x], in soft patches."""
+    frequencies = np.hypot(*np.meshgrid(*[np.fft.fftfreq(PERIOD)] * 2))
+    noise = np.fft.ifft2(np.fft.fft2(_SCATTER) * np.exp(-((frequencies / 0.1) ** 2))).real
+    share = ((noise - noise.min()) / np.ptp(noise))[..., None]
+    return ((1 - share) * LAWN_COLOURS[0] + share * LAWN_COLOURS[1]).astype(np.uint8)

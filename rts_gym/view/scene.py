@@ -1,14 +1,14 @@
-"""What a picture may show: a whole game, or only what one player knows of it."""
+"""What there is to draw, in the same terms for a game and a fight. Lengths are in tiles."""
 
 from enum import IntEnum
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+import pygame
 from numpy.typing import NDArray
 
-from rts_gym.game.grid import TILES, tile_at
-from rts_gym.game.state import NOBODY
-from rts_gym.game.vision import is_current
+Point = tuple[float, float]
+NO_TEAM = -1
 
 
 class Light(IntEnum):
@@ -17,67 +17,58 @@ class Light(IntEnum):
     VISIBLE = 2
 
 
-class Figure(NamedTuple):
-    """A unit or a building."""
+class Look(NamedTuple):
+    """What all figures of a kind share."""
 
-    seat: int
-    kind: int
-    tile: int
-    hp: int
-    is_site: bool = False
-    is_memory: bool = False
+    name: str
+    drawing: tuple[str, str]  # its group and name in art.toml
+    side: float
+    pace: float = 0.0  # tiles a tick; 0 for a building or a mine
+    flies: bool = False
+
+
+class Figure(NamedTuple):
+    """A unit, a building or a mine."""
+
+    id: int  # as the viewer's commands name it
+    team: int  # 0 is blue
+    look: Look
+    x: float  # of its centre
+    y: float
+    health: float = 1.0  # shares
+    mana: float | None = None
+    progress: float | None = None  # of what it is making
+    marks: tuple[str, ...] = ()  # drawings that are laid over it
+    facing: int = 0  # 1 is east; 0 if nothing tells
+    is_memory: bool = False  # it lies under the fog
+
+
+class Streak(NamedTuple):
+    """A blow, a spell or a missile, as far as it has come."""
+
+    colour: str
+    source: Point
+    head: Point
+
+
+class Burst(NamedTuple):
+    drawing: str
+    centre: Point
+    side: float
+
+
+class Stock(NamedTuple):
+    drawing: str
+    amount: str
 
 
 class Scene(NamedTuple):
+    seconds: int
+    bounds: pygame.FRect  # the part of the terrain that is played on
     terrain: NDArray[np.int8]  # [y, x]
-    light: NDArray[np.uint8]  # [y, x]
-    mines: list[tuple[int, bool]]  # the tile of each, and whether it has gold left
+    light: NDArray[np.uint8] | None  # [y, x]; None without fog
     figures: list[Figure]
-    shots: Any  # Shot records
-    players: list[Any]  # whose stocks may be shown
-
-
-def scene_of(game: Any, seat: int | None) -> Scene:
-    if seat is None:
-        players = list(game.players)
-        terrain, gold = game.terrain, game.mines["gold"]
-        light = np.full(TILES, Light.VISIBLE, np.uint8)
-        figures = [figure for player in players for figure in _own_figures(player)]
-    else:
-        players = [player := game.players[seat]]
-        terrain, gold = player.chart, player.known_gold
-        light = _bits(player.explored) + _bits(player.visible)
-        figures = _sighted_figures(game, player) + _own_figures(player)
-    places: Any = np.meshgrid(np.arange(game.width), np.arange(game.height))
-    tiles = tile_at(*places)
-    mines = [(int(game.mines[n].tile), bool(gold[n] > 0)) for n in range(game.mine_count)]
-    return Scene(terrain[tiles], light[tiles], mines, figures, _shots_in(light, game), players)
-
-
-def _bits(bitboard: NDArray[np.int64]) -> NDArray[np.uint8]:
-    return np.unpackbits(bitboard.astype("<i8").view(np.uint8), count=TILES, bitorder="little")
-
-
-def _own_figures(player: Any) -> list[Figure]:
-    units = player.units[: player.slots]
-    on_map = units[(units["id"] != NOBODY) & ~units["inside"]]
-    return [Figure(*row) for row in on_map[["seat", "kind", "tile", "hp", "unfinished"]].tolist()]
-
-
-def _sighted_figures(game: Any, player: Any) -> list[Figure]:
-    return [
-        Figure(
-            1 - int(player.seat),
-            int(sighting.kind),
-            int(sighting.tile),
-            int(sighting.hp),
-            is_memory=not is_current(game, sighting),
-        )
-        for sighting in player.sightings[: player.sighting_count]
-    ]
-
-
-def _shots_in(light: NDArray[np.uint8], game: Any) -> Any:
-    """A missile's trail shows where it came from, so both of its ends must be in sight."""
-    shots, is_visible = game.shots[: game.shot_count], light == Light.VISIBLE
-    return shots[is_visible[shots["tile"]] & (is_visible[shots["origin"]] | shots["storm"])]
+    streaks: list[Streak]
+    bursts: list[Burst]
+    stocks: dict[int, list[Stock]]  # by team, for those that the viewer may know
+    roll: tuple[Figure, ...] = ()  # shown again in a row, as a melee hides their bars

@@ -88,7 +88,7 @@ def test_gymnasiums_vector_wrappers_take_it():
         (10**6, {}, "num_envs"),
         (2, {"threads": 0}, "threads"),
         (2, {"autoreset_mode": "sometimes"}, "AutoresetMode"),
-        (2, {"render_mode": "human"}, "render_mode"),
+        (2, {"render_mode": "ansi"}, "render_mode"),
         (2, {"thread": 2}, "thread"),
     ],
 )

@@ -8,6 +8,7 @@ import gymnasium as gym
 import numpy as np
 import pytest
 
+import rts_gym
 from rts_agents.wrappers import ManagerAssist, RecordReplay
 from rts_baselines.cli import main
 from rts_gym.arena import match as arena_match
@@ -173,6 +174,17 @@ def test_the_wrapper_records_every_env(env_id, count, tmp_path):
     replays = [open_replay(path).replay for path in tmp_path.iterdir()]
     assert len(replays) >= (count or 1)
     assert set(np.atleast_1d(info["tick"])) <= {replay.ticks for replay in replays}
+
+
+@pytest.mark.parametrize("env_id", ["RTS-Full-v0", "RTS-FullUnits-v0", "RTS-Micro-v0"])
+def test_the_wrapper_records_all_players_of_a_pettingzoo_env(env_id, tmp_path):
+    env = RecordReplay(rts_gym.parallel_env(env_id), tmp_path)
+    env.reset(seed=1)
+    for _ in range(8):
+        *_, infos = env.step({agent: env.action_space(agent).sample() for agent in env.agents})
+    env.close()
+    [path] = tmp_path.iterdir()
+    assert {info["tick"] for info in infos.values()} == {open_replay(path).replay.ticks}
 
 
 def test_the_wrapper_hears_other_wrappers_and_can_skip_episodes(tmp_path):

@@ -10,8 +10,8 @@ from rts_gym.arena.scenarios import load_scenario
 from rts_gym.arena.units import load_units
 from rts_gym.view import FIGHT_SHAPE, draw_fight
 from rts_gym.view.art import TEAM_COLOURS, drawing_of
-from rts_gym.view.canvas import BAR_PIXELS
-from rts_gym.view.fight import MANA_COLOUR
+from rts_gym.view.board import MANA_COLOUR
+from rts_gym.view.picture import BAR_PIXELS
 
 
 def picture(scenario, seat=0, frames=1, agent="attack-closest"):

@@ -11,9 +11,10 @@ from envs.playing import game_of, make, rush, scramble_what_is_hidden, steps
 from staging import Stage
 
 from rts_gym.game.state import Order
+from rts_gym.game.terrain import Terrain
 from rts_gym.rules import load_rules
 from rts_gym.view import PICTURE_SHAPE, draw_game
-from rts_gym.view.canvas import BAR_PIXELS
+from rts_gym.view.picture import BAR_PIXELS
 
 RULES = load_rules()
 TILE_PIXELS = 12  # on a stage
@@ -70,7 +71,25 @@ def test_wounds_and_shots_are_shown():
     assert patch(stage, farm.place) != whole
     archer.command(Order.ATTACK, subject=farm)
     stage.run_until(lambda: stage.game.shot_count)
-    assert patch(stage, (12, 10), reach=0) != calm
+    stage.run_until(lambda: patch(stage, (12, 10), reach=0) != calm, limit=30)
+
+
+def test_mana_and_training_are_shown():
+    stage = Stage()
+    mage, hall = stage.place(0, "mage", (10, 10)), stage.place(0, "hall", (20, 10))
+    hall.command(Order.PRODUCE, subject="peasant")
+    before = patch(stage, mage.place), patch(stage, hall.place)
+    mage.record.mana_from -= 3000
+    stage.run(100)
+    assert patch(stage, mage.place) != before[0]
+    assert patch(stage, hall.place) != before[1]
+
+
+def test_a_felled_tree_leaves_the_picture():
+    stage = Stage("..T")
+    before = patch(stage, (2, 2))
+    stage.game.terrain[stage.game.terrain == Terrain.FOREST] = Terrain.GRASS
+    assert before != patch(stage, (2, 2)) == patch(Stage(), (2, 2))
 
 
 def test_a_seat_sees_an_enemy_only_as_it_last_saw_it():

@@ -97,6 +97,15 @@ class Planner(Generic[View]):
             rows += tagged(line.step, f"{kind}, priority {line.priority}")
         return "\n".join(rows)
 
+    def goals_of(self, manager: Manager[View]) -> list[str]:
+        """Its daemons' goals that are under way, each with the step that it has reached."""
+        goals = (line.step for line in self._lines if isinstance(line.step, Subgoal))
+        return [
+            f"{goal.method.__name__}: {goal.body.outline()[-1].strip()}"
+            for goal in goals
+            if goal.manager is manager and goal.body is not None
+        ]
+
     def decisions(self) -> str:
         """Each manager's latest notes."""
         rows = []

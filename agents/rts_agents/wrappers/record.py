@@ -4,7 +4,11 @@ from typing import Any
 
 import gymnasium as gym
 from gymnasium.vector import VectorEnv, VectorWrapper
+from pettingzoo import ParallelEnv
+from pettingzoo.utils import BaseParallelWrapper
 
+from rts_agents.wrappers.versus import Versus
+from rts_gym.envs.base import Layout
 from rts_gym.files import FilePath
 from rts_gym.game.batch import Batch
 from rts_gym.replays import FightRecorder, GameRecorder, ReplayFolder
@@ -19,6 +23,8 @@ class RecordReplay(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructorA
     def __new__(cls, env: Any = None, folder: FilePath = "", every: int = 1) -> Any:
         if isinstance(env, VectorEnv):
             return _VectorRecordReplay(env, folder, every)
+        if isinstance(env, ParallelEnv):
+            return _ParallelRecordReplay(env, folder, every)
         return super().__new__(cls)
 
     def __init__(self, env: Any, folder: FilePath, every: int = 1) -> None:
@@ -41,24 +47,40 @@ class _VectorRecordReplay(VectorWrapper):
         super().close(**kwargs)
 
 
+class _ParallelRecordReplay(BaseParallelWrapper):  # type: ignore[misc]
+    def __init__(self, env: Any, folder: FilePath, every: int) -> None:
+        super().__init__(env)
+        self._recorders = _install_recorders(env, folder, every)
+
+    def close(self) -> None:
+        _flush(self._recorders)
+        super().close()
+
+
 Recorder = GameRecorder | FightRecorder
 
 
 def _install_recorders(env: Any, folder: FilePath, every: int) -> list[Recorder]:
-    """In place of the batch of each of the env's cores."""
-    game = env.unwrapped
-    if not hasattr(game, "core") and not hasattr(game, "cores"):
-        raise TypeError(f"RecordReplay needs an env of rts-gym, single or native, not {game}")
+    """In place of each of the env's batches."""
+    game = env.unwrapped.env.unwrapped if isinstance(env.unwrapped, Versus) else env.unwrapped
+    if not isinstance(game, Layout):
+        raise TypeError(f"RecordReplay needs an env of rts-gym, or a native batch, not {game}")
     if not isinstance(every, int) or every < 1:
         raise ValueError(f"every must be a whole number from 1 up, not {every!r}")
-    cores, keep = game.cores if hasattr(game, "cores") else [game.core], ReplayFolder(folder)
+    cores = getattr(game, "cores", None) or [game.core]  # type: ignore[attr-defined]
+    cores, keep = list(cores.values()) if isinstance(cores, dict) else cores, ReplayFolder(folder)
+    # The two players of a PettingZoo env have a core each, and one batch.
+    recorders = {core.batch: _recorder_like(core.batch, keep, every) for core in cores}
     for core in cores:
-        if isinstance(core.batch, Batch):
-            core.batch = GameRecorder(len(core.batch.games), core.batch.rules, keep, every)
-        else:
-            core.batch = FightRecorder(len(core.batch.bouts), core.batch.units, keep, every)
+        core.batch = recorders[core.batch]
     game._is_ready = False  # any game in progress has gone with the old batch
-    return [core.batch for core in cores]
+    return list(recorders.values())
+
+
+def _recorder_like(batch: Any, keep: ReplayFolder, every: int) -> Recorder:
+    if isinstance(batch, Batch):
+        return GameRecorder(len(batch.games), batch.rules, keep, every)
+    return FightRecorder(len(batch.bouts), batch.units, keep, every)
 
 
 def _flush(recorders: list[Recorder]) -> None:

@@ -18,6 +18,7 @@ from rts_baselines.cli.reproduce import reproduce
 from rts_baselines.cli.timing import speed
 from rts_baselines.cli.tournament import tournament
 from rts_baselines.cli.training import train
+from rts_baselines.cli.window import play, watch
 
 BAD_INPUT = 2
 
@@ -29,6 +30,8 @@ COMMANDS: Commands = {
     "evaluate": evaluate,
     "match": match,
     "tournament": tournament,
+    "watch": watch,
+    "play": play,
     "reproduce": reproduce,
     "dataset": dataset,
     "learn-measure": learn_measure,

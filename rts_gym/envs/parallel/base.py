@@ -64,6 +64,7 @@ class BaseParallelEnv(Layout[CoreT], ParallelEnv):  # type: ignore[misc]
         self._is_ready = False
         observations, infos = self._start(self._generator)
         self._is_ready, self.agents = True, list(observations)
+        self._show(self.core)
         return observations, infos
 
     def step(self, actions: ByAgent) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
@@ -74,11 +75,15 @@ class BaseParallelEnv(Layout[CoreT], ParallelEnv):  # type: ignore[misc]
         self._is_ready = False
         observations, rewards, terminations, infos = self._play(checked)
         self._is_ready = True
+        self._show(self.core)
         self.agents = [agent for agent in self.agents if not terminations[agent]]
         return observations, rewards, terminations, dict.fromkeys(terminations, False), infos
 
     def render(self) -> Any:
-        return self.core.picture(0) if self.render_mode else None
+        return self._render(self.core)
+
+    def close(self) -> None:
+        self._hide()
 
     def _checked_actions(self, actions: object) -> ByAgent:
         """Those of agents that have finished are dropped, as many libraries go on sending them."""

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from rts_agents.micro.cases.agent import CaseMind, Cbr, Neighbour
 from rts_agents.micro.cases.files import CasesChoice
-from rts_agents.micro.cases.records import DECISION_FRAMES, NO_CASE, OWN
+from rts_agents.micro.cases.records import DECISION_FRAMES, NO_CASE, OWN, Task
 from rts_agents.micro.cases.schema import EVERY_KIND, Action, Behaviours, Case, CaseBase, Condition
 from rts_agents.micro.cases.storage import (
     case_from,
@@ -38,8 +38,9 @@ class Lesson:
         seed: int = 0,
         seat: int = 0,
         units: UnitsChoice = None,
+        batch: Batch | None = None,  # of one fight, such as a recorder; it brings its own units
     ) -> None:
-        self.batch, self.seat = Batch(1, units), seat
+        self.batch, self.seat = batch or Batch(1, units), seat
         agents = Cbr(cases, self.batch.units), load_agent(opponent)
         self.batch.start(0, scenario, seed, agents, seat)
         mind = self.batch.mind(0, seat)
@@ -100,7 +101,7 @@ class Lesson:
         if self.outcome:
             raise ValueError("the fight is over, so there is no situation to keep")
         mind, units = self.mind, self.batch.units
-        case = case_from(name, note, self._present(), mind.memories[0].orders, units)
+        case = case_from(name, note, *self._feasible_draft(), units)
         army = self.batch.bouts[0].fight.armies[self.seat]
         names = {units.names[kind] for kind in army.kind[: army.slots]}
         changes = {
@@ -110,6 +111,18 @@ class Lesson:
         base = self.base.with_cases(*self.base.cases, case.model_copy(update=changes))
         mind.stored, mind.base = store(base, units), base
         return base.cases[-1]
+
+    def _feasible_draft(self) -> tuple[Any, Any]:
+        """The situation and the orders. A spell or a potion that is spent would keep the case from
+        being retrieved in its own situation, so those units just fight."""
+        draft, _ = self.mind.look(self.batch.bouts)
+        present, jobs = draft.present, draft.orders.jobs
+        able = {Task.CAST: present.casters, Task.DRINK: present.drinkers}
+        for slot in slots_of(present, OWN):
+            kind = present.sides[OWN].units[slot].kind
+            if not able.get(jobs[slot].task, -1) >> int(kind) & 1:
+                jobs[slot].task = Task.FIGHT
+        return present, draft.orders
 
     def _present(self) -> Any:
         return self.mind.look(self.batch.bouts)[0].present

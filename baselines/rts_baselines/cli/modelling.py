@@ -98,7 +98,7 @@ def learn_styles(
     require_train_extra("torch", "learning")
     make_room([out / SPEC_FILE, out / WEIGHTS_FILE], force)
     from rts_baselines.modelling import learning
-    from rts_baselines.modelling.benchmark import accuracy_cell
+    from rts_baselines.modelling.benchmark import minute_cells
     from rts_baselines.modelling.recording import MINUTES
 
     print("Recording training games.", file=sys.stderr)
@@ -111,7 +111,7 @@ def learn_styles(
         observer: learning.accuracies(policy, played)
         for observer, played in learning.varied_games(checks, "validation", jobs)
     }
-    rows = ([name, *map(accuracy_cell, each.values())] for name, each in scores.items())
+    rows = ([name, *minute_cells(each)] for name, each in scores.items())
     title = f"Right (%) in {checks} validation games a style, with 95% intervals"
     headers = ["Observer", *(f"Minute {minute}" for minute in MINUTES)]
     show(scores, Group(title, "", table(headers, rows)), as_json)

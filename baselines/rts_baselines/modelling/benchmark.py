@@ -111,9 +111,14 @@ def share_right(right: int, games: int) -> dict[str, Any]:
     return {"games": games, "accuracy": right / games, "interval": wilson_interval(right, games)}
 
 
-def accuracy_cell(scores: dict[str, Any]) -> str:
+def accuracy_cell(scores: dict[str, Any], gap: str = " ") -> str:
     low, high = scores["interval"]
-    return f"{100 * scores['accuracy']:.3g} ({100 * low:.0f}-{100 * high:.0f})"
+    return f"{100 * scores['accuracy']:.3g}{gap}({100 * low:.0f}-{100 * high:.0f})"
+
+
+def minute_cells(scores: dict[Any, dict[str, Any]]) -> list[str]:
+    """On two lines each, so that five fit side by side."""
+    return [accuracy_cell(at, "\n") for at in scores.values()]
 
 
 def score_cells(scores: dict[str, Any]) -> list[str]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from rich.console import Group, RenderableType
 
-from rts_baselines.modelling.benchmark import HEADERS, accuracy_cell, score_cells
+from rts_baselines.modelling.benchmark import HEADERS, accuracy_cell, minute_cells, score_cells
 from rts_baselines.modelling.recording import MINUTES
 from rts_baselines.reproduce.modelling import MINUTES_AFTER_CHANGE, WINDOWS
 from rts_baselines.tables import table
@@ -61,7 +61,7 @@ def _accuracies(data: Data) -> Iterator[RenderableType]:
         yield f"% right of seven (95% interval), with {WAYS[way]}"
         yield table(
             headers,
-            ([name, *map(accuracy_cell, of["right"].values())] for name, of in models.items()),
+            ([name, *minute_cells(of["right"])] for name, of in models.items()),
         )
     yield "retuned: the paper's model with the window and threshold that suit training games best."
 

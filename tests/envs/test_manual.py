@@ -4,12 +4,7 @@ import itertools
 import re
 from pathlib import Path
 
-<<<<<<< HEAD
-import pytest
 from envs import classifying, commanding, fighting
-=======
-from envs import commanding, fighting
->>>>>>> 68f8904 (Add pages on extending and on indexes, short examples, and one test of all snippets)
 from envs.playing import ACTIONS, FEATURES, SHORT_RULES, always, make, steps
 
 import rts_gym
@@ -24,13 +19,7 @@ DOCS = Path(__file__).parents[2] / "docs"
 FULL, MICRO = ((DOCS / name).read_text("utf-8") for name in ("environment.md", "micro.md"))
 UNITS = (DOCS / "units.md").read_text("utf-8")
 MULTI_AGENT = (DOCS / "multi-agent.md").read_text("utf-8")
-<<<<<<< HEAD
 CLASSIFY = (DOCS / "classify.md").read_text("utf-8")
-EXAMPLES = re.findall(
-    r"```python\n(.*?)```", FULL + MICRO + UNITS + MULTI_AGENT + CLASSIFY, re.DOTALL
-)
-=======
->>>>>>> 68f8904 (Add pages on extending and on indexes, short examples, and one test of all snippets)
 
 
 def quoted(text):
@@ -96,7 +85,6 @@ def test_the_local_observation_table_names_exactly_what_the_code_has():
     documented = names_in(MULTI_AGENT + kinds, "An agent for each unit")
     assert documented == {*env.observation_names, *AgentOptions.model_fields}
     assert f"({len(env.observation_names)},)" in MULTI_AGENT
-<<<<<<< HEAD
 
 
 def test_the_classify_tables_name_exactly_what_the_code_has():
@@ -108,10 +96,3 @@ def test_the_classify_tables_name_exactly_what_the_code_has():
     assert names_in(CLASSIFY, "Reward") == set(info["reward_terms"])
     assert names_in(CLASSIFY, "Endings and info") == set(info)
     assert f"Box(0, 1, ({len(env.observation_names)},), float32)" in CLASSIFY
-
-
-@pytest.mark.parametrize("example", EXAMPLES, ids=range(len(EXAMPLES)))
-def test_an_example_runs(example):
-    exec(example, {})
-=======
->>>>>>> 68f8904 (Add pages on extending and on indexes, short examples, and one test of all snippets)

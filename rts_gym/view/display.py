@@ -41,7 +41,7 @@ def show_picture(pixels: NDArray[np.uint8], frames_per_second: int, advice: str)
         window = open_window(size, "rts-gym", advice)
     if any(event.type == pygame.QUIT for event in pygame.event.get()):
         window = pygame.display.set_mode(size, pygame.HIDDEN)
-    if not window.get_flags() & pygame.HIDDEN:
+    if pygame.display.get_active():
         window.blit(pygame.image.frombuffer(pixels.data, size, "RGB"))
         pygame.display.flip()
         _clock().tick(frames_per_second)

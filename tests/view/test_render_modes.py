@@ -34,6 +34,17 @@ def test_human_mode_shows_each_step(env_id, unseen_display):
     assert not pygame.display.get_init()
 
 
+def test_a_closed_window_stays_closed(unseen_display):
+    env = gym.make("RTS-Micro-v0", render_mode="human")
+    env.reset(seed=0)
+    pygame.event.post(pygame.Event(pygame.QUIT))
+    env.reset(seed=0)
+    before = window()
+    env.reset(seed=1)
+    assert not pygame.display.get_active()
+    assert np.array_equal(window(), before)
+
+
 @pytest.mark.parametrize("make", [gym.make_vec, rts_gym.parallel_env])
 def test_batches_and_pettingzoo_envs_have_it_too(make, unseen_display):
     shown, drawn = (make("RTS-Full-v0", render_mode=mode) for mode in ("human", "rgb_array"))

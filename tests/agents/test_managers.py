@@ -150,7 +150,7 @@ def test_a_straggler_s_lost_fight_does_not_call_the_army_back():
     team.planner_for(stage.view()).memory.add(ArmyOrder("attack"))
     run(stage, team, 120)
     (straggler,) = stage.army(0, "footman", 1, (2, 2))
-    for x in range(4):
+    for x in range(3):
         stage.place(1, "knight", (x, 4))
     while straggler.alive:
         assert run(stage, team, 60).squad().stance == Stance.ATTACK

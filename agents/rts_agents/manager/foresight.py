@@ -18,7 +18,7 @@ class ForeseeingTactics(CarefulTactics):
     """The arena knows what counting gold does not: armour, range, and who can hit flyers."""
 
     SURE_RATIO = 0.4  # an enemy force with less than this share of its strength needs no arena
-    STRAGGLER_SHARE = 0.3  # of the army: no fight of so few calls the rest back
+    STRAGGLER_SHARE = 0.3  # of the army: a skirmish of so few does not call the rest back
     LEAST_ADVANTAGE = -0.6  # fleeing costs something too, and much from knights
 
     def assault(self, order: ArmyOrder) -> Step | None:
@@ -32,7 +32,9 @@ class ForeseeingTactics(CarefulTactics):
         army = self.view.squad()
         place = army.fight or army.centre
         own, enemy = self.view.forces_near(place, self.BATTLE_TILES)
-        if enemy <= self.SURE_RATIO * own or own <= self.STRAGGLER_SHARE * self.intel.army_worth:
+        worth = self.intel.army_worth
+        is_skirmish = own <= self.STRAGGLER_SHARE * worth and enemy <= self.SURE_RATIO * worth
+        if enemy <= self.SURE_RATIO * own or own == 0 or is_skirmish:
             return True
         return self.advantage(place, self.BATTLE_TILES) >= self.LEAST_ADVANTAGE
 

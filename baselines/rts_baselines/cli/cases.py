@@ -87,7 +87,8 @@ def reproduce_cases(
             _matching,
         ),
         *_section(
-            f"Remedies, with {sum(cases.REMEDY_STEPS)} cases. The runner is {cases.RUNNER}.",
+            f"Remedies, with {sum(cases.REMEDY_STEPS)} cases. Also the units lost to a runner, "
+            f"{cases.RUNNER}, and those lost to computer by each teacher's base.",
             data["remedies"],
             _remedy,
         ),
@@ -124,6 +125,6 @@ def _remedy(row: Row) -> Row:
     return {
         "Remedy": "all" if len(names) > 1 else "".join(names) or "none",
         "Swaps/s": f"{row['swaps_a_second']:.2f}",
-        "Lost to runner": f"{row['against_runner']['units_lost']:.2f}",
-        "Lost by teacher": ", ".join(f"{lost:.1f}" for lost in row["units_lost_by_teacher"]),
+        "To runner": f"{row['against_runner']['units_lost']:.2f}",
+        "By teacher": ", ".join(f"{lost:.1f}" for lost in row["units_lost_by_teacher"]),
     }

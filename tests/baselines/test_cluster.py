@@ -114,3 +114,11 @@ def test_a_tournament_outlives_a_killed_worker(dask, run, monkeypatch):
     assert Path("tournament/games.csv").read_text() == Path("alone/games.csv").read_text()
     assert [worker.poll() is None for worker in dask.workers].count(True) == 1
     wait_for(lambda: has_ended(killing.result()), seconds=20)
+
+
+def test_seeds_are_trained_on_the_workers(dask, run):
+    options = "--env RTS-Micro-v0 --scenario marines-3 --steps 1 --games 0 --seeds 2 --out runs"
+    assert run(f"train {options} --scheduler {dask.address}")[0] == 0
+    records = [json.loads(path.read_text()) for path in sorted(Path("runs").glob("*/config.json"))]
+    assert [record["config"]["seed"] for record in records] == [0, 1]
+    assert all("dask worker" in record["commands"][0] for record in records)

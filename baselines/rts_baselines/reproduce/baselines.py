@@ -48,8 +48,8 @@ ROWS = {
     row.name: row
     for row in [
         Row("maskable-ppo", 1_000_000, seeds=5),
-        *(Row(f"plain-{name}", 500_000, {"algo": name}) for name in ("ppo", "a2c", "dqn")),
-        Row("cloned", 8_192, {"algo": "cloned-ppo"}),
+        *(Row(f"plain-{name}", 300_000, {"algo": name}) for name in ("ppo", "a2c", "dqn")),
+        Row("cloned", 1, {"algo": "cloned-ppo"}),
         Row("cloned-ppo", 500_000, {"algo": "cloned-ppo"}),
         Row("league-ppo", 3_000_000, {"algo": "league-ppo"}),
         Row("assist-strategy", 250_000, {"assist": "strategy"}),
@@ -57,6 +57,7 @@ ROWS = {
         Row("cloned-clock", 500_000, {"algo": "cloned-ppo", "expert": "ppo", "observe": "clock"}),
         *map(Row, MANAGERS),
         Row("units", 500_000, {"env": FULL_UNITS}, suites=("units-v0",)),
+        Row("units-untrained", 1, {"env": FULL_UNITS}, suites=("units-v0",)),
         Row("random", suites=(*FULL_SUITES, "units-v0")),
         _micro("marines-3", 1_000_000),
         _micro("protoss-5", 1_000_000),

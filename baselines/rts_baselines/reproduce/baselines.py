@@ -54,7 +54,7 @@ ROWS = {
         Row("league-ppo", 3_000_000, {"algo": "league-ppo"}),
         Row("assist-strategy", 250_000, {"assist": "strategy"}),
         Row("clock", 1_000_000, {"observe": "clock"}),
-        Row("cloned-clock", 500_000, {"algo": "cloned-ppo", "expert": "ppo", "observe": "clock"}),
+        Row("cloned-clock", 200_000, {"algo": "cloned-ppo", "expert": "ppo", "observe": "clock"}),
         *map(Row, MANAGERS),
         Row("units", 500_000, {"env": FULL_UNITS}, suites=("units-v0",)),
         Row("units-untrained", 1, {"env": FULL_UNITS}, suites=("units-v0",)),

@@ -88,7 +88,9 @@ class _FullUnits(_FullGame):
                 f"units-v0 takes random, a run's folder, a function or a UnitsPolicy, not {agent!r}"
             )
         if not importlib.util.find_spec("sb3_contrib"):
-            raise ValueError(f'a run on {FULL_UNITS} needs torch: pip install "rts-gym[train]"')
+            raise ValueError(
+                f'a run on {FULL_UNITS} needs torch: pip install ".[train]" in a clone'
+            )
         from rts_baselines.training.run import Run
 
         return Run.load(agent).units_policy()

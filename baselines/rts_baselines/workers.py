@@ -29,7 +29,7 @@ def on_cluster(scheduler: str | None) -> Iterator[None]:
         yield
         return
     if not importlib.util.find_spec("distributed"):
-        raise ValueError('a scheduler needs the cluster extra: pip install "rts-gym[cluster]"')
+        raise ValueError('a scheduler needs the cluster extra: pip install ".[cluster]" in a clone')
     from rts_baselines.cluster import connect
 
     with connect(scheduler) as cluster:

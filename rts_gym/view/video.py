@@ -23,7 +23,7 @@ def check_video(path: Path) -> None:
     if path.suffix.lower() not in _FORMATS:
         raise ValueError(f"{path}: a video's name must end in {' or '.join(_FORMATS)}")
     if not importlib.util.find_spec("imageio_ffmpeg"):
-        raise ValueError('a video needs the video extra: pip install "rts-gym[video]"')
+        raise ValueError('a video needs the video extra: pip install ".[video]" in a clone')
 
 
 def write_video(path: Path, frames: Iterable[pygame.Surface], count: int, per_second: int) -> None:

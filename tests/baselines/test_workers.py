@@ -54,5 +54,5 @@ def test_no_items_and_no_processes():
 
 def test_a_scheduler_names_the_extra_that_it_needs(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(ValueError, match=r"rts-gym\[cluster\]"), on_cluster("127.0.0.1:0"):
+    with pytest.raises(ValueError, match="cluster extra"), on_cluster("127.0.0.1:0"):
         pass

@@ -211,4 +211,4 @@ def test_refusals_say_what_to_do(command, message, no_display, tmp_path, monkeyp
 def test_a_video_without_its_extra_says_what_to_install(monkeypatch, capsys):
     monkeypatch.setitem(sys.modules, "imageio_ffmpeg", None)
     assert run(f"{FIGHT} --out a.mp4") == 2
-    assert 'pip install "rts-gym[video]"' in capsys.readouterr().err
+    assert 'pip install ".[video]"' in capsys.readouterr().err

@@ -52,7 +52,7 @@ def check_agents(*choices: str, in_arena: bool = False) -> None:
 
 def require_train_extra(module: str, task: str) -> None:
     if not importlib.util.find_spec(module):
-        raise ValueError(f'{task} needs the train extra: pip install "rts-gym[train]"')
+        raise ValueError(f'{task} needs the train extra: pip install ".[train]" in a clone')
 
 
 def make_room(paths: Iterable[Path], force: bool) -> None:

@@ -31,6 +31,8 @@ class RewardSettings(Strict):
 class HandicapSettings(Strict):
     start: float = pydantic.Field(default=0.0, ge=0, le=1)
     step: float = pydantic.Field(default=0.0, ge=0, le=1)  # the change after each game
+    # The step from which it meets most the opponents that it beats least; 0 for never.
+    focus_after: pydantic.NonNegativeInt = 0
 
 
 class Aids(Strict):

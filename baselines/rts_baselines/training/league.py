@@ -1,7 +1,6 @@
 """Self-play: the learner's earlier selves join its opponents, and it meets most those that it
 beats least, as in AlphaStar's prioritised fictitious self-play (Vinyals et al. 2019)."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -16,7 +15,6 @@ from rts_gym.game.agents import Agent
 
 LEAGUE_FOLDER = "league"
 SELF = "self"  # an earlier self is named "self-STEPS"
-MEMORY_GAMES = 50  # of the running mean of the games not won
 LEAST_NEED = 0.1  # so that it does not forget how to beat an opponent
 
 
@@ -32,7 +30,6 @@ class League(FadingHandicap):
         super().__init__(envs, opponents, handicap)
         self.league, self.folder = settings, run_folder / LEAGUE_FOLDER
         self.selves: dict[int, Agent] = {}  # by the steps that each had trained for
-        self.setbacks: dict[str, float] = defaultdict(lambda: 0.5)  # the share of games not won
 
     def is_due(self, steps: int) -> bool:
         return steps >= max(self.selves, default=0) + self.league.steps_between_selves
@@ -51,10 +48,6 @@ class League(FadingHandicap):
             age: self.selves.get(age) or load_policy(self.folder / str(age))
             for age in (saved[-1 - place] for place in places)
         }
-
-    def record(self, opponent: str, has_won: bool) -> None:
-        super().record(opponent, has_won)
-        self.setbacks[opponent] += ((not has_won) - self.setbacks[opponent]) / MEMORY_GAMES
 
     def tasks(self) -> tuple[list[dict[str, Any]], list[float]] | None:
         shares = self.league.shares

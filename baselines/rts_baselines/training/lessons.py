@@ -1,5 +1,6 @@
 """How training games differ from the benchmark's: weaker opponents at first, and other rewards."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -11,6 +12,8 @@ from rts_baselines.training.config import HandicapSettings, RewardSettings
 from rts_gym.game.registry import load_agent
 
 STEPS_BETWEEN_CHANGES = 128  # of the whole batch; setting tasks reloads the maps
+MEMORY_GAMES = 50  # of the running mean of the games not won
+SPARE_NEED = 0.02  # so that it does not forget how to beat an opponent
 
 
 class WeightedReward(VecEnvWrapper):
@@ -46,6 +49,7 @@ class FadingHandicap(VecEnvWrapper):
         self.settings = settings
         self.opponents = [load_agent(choice) for choice in opponents]
         self.handicaps = {opponent.name: settings.start for opponent in self.opponents}
+        self.setbacks: dict[str, float] = defaultdict(lambda: 0.5)  # the share of games not won
         self._in_force: dict[str, float] = {}
         self._steps = 0
 
@@ -67,6 +71,7 @@ class FadingHandicap(VecEnvWrapper):
         return observations, rewards, dones, infos
 
     def record(self, opponent: str, has_won: bool) -> None:
+        self.setbacks[opponent] += ((not has_won) - self.setbacks[opponent]) / MEMORY_GAMES
         if opponent in self.handicaps:
             step = -self.settings.step if has_won else self.settings.step
             handicap = min(max(self.handicaps[opponent] + step, 0.0), self.settings.start)
@@ -74,6 +79,9 @@ class FadingHandicap(VecEnvWrapper):
 
     def tasks(self) -> tuple[list[dict[str, Any]], list[float]] | None:
         """The arguments of `set_tasks`, or None if the env can go on as it is."""
+        if self.opponents and 0 < self.settings.focus_after <= self._steps * self.num_envs:
+            needs = [self.setbacks[each.name] + SPARE_NEED for each in self.opponents]
+            return self._handicapped(), needs
         if self.settings.start == 0 or self.handicaps == self._in_force:
             return None
         return self._handicapped(), [1.0] * len(self.opponents)

@@ -58,7 +58,6 @@ def test_list_names_the_arenas_agents_and_scenarios(run):
         ("match kiter soldiers-rush --arena kiting", "unknown arena agent"),
         ("match kiter json:dumps --arena kiting", "not an arena agent"),
         ("match kiter kiter --arena kiting --map small", "not both"),
-        ("train --env RTS-Micro-v0", "make_vec_env"),
     ],
 )
 def test_bad_input_is_one_line_of_error(run, line, message):

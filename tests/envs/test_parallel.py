@@ -96,7 +96,7 @@ def test_bad_calls_are_errors_that_change_no_game(env_id, options):
         (FULL, {"opponent": "random"}, "Versus"),
         (UNITS, {"sight": 3}, "sight"),
         (MICRO, {"sight": -1}, "sight"),
-        (MICRO, {"render_mode": "human"}, "render_mode"),
+        (MICRO, {"render_mode": "ansi"}, "render_mode"),
     ],
 )
 def test_a_bad_option_is_an_error(env_id, options, message):

@@ -8,7 +8,7 @@ from enum import IntEnum
 import numpy as np
 
 from rts_gym.compiled import Vector, kernel
-from rts_gym.envs.actions import FIRST_PRODUCT
+from rts_gym.envs.actions import FIRST_PRODUCT as FIRST_MACRO_PRODUCT
 from rts_gym.envs.actions import action_names as macro_action_names
 from rts_gym.envs.units.entities import is_idle
 from rts_gym.game.commands import Refusal
@@ -74,7 +74,7 @@ def head_choices(
     rules: Rules, own_rows: int, enemy_rows: int, side: int
 ) -> dict[str, tuple[str, ...]]:
     """The names of each head's choices. No name is in two heads."""
-    products = macro_action_names(rules)[FIRST_PRODUCT:]
+    products = macro_action_names(rules)[FIRST_MACRO_PRODUCT:]
     own = [f"own_{row}" for row in range(own_rows)]
     orders = [*_names(Verb), *("build_hall" if name == "expand" else name for name in products)]
     actors = [*_names(Who), *own, *(f"every_{name}" for name in rules.spec.units)]

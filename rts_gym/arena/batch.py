@@ -9,11 +9,10 @@ import numpy as np
 from rts_gym.arena.agents import ArenaAgent, Mind
 from rts_gym.arena.bout import Bout, Control, advance_bout, is_due, start_bout
 from rts_gym.arena.orders import DIRECTIONS, Verb, object_of, verb_of
-from rts_gym.arena.pickling import recognised
 from rts_gym.arena.scenarios import Scenario, ScenarioChoice, Setup, load_scenario
 from rts_gym.arena.state import NEVER, NOBODY, Effect, Ending, UnitTable, winner
 from rts_gym.arena.units import UnitsChoice, load_units
-from rts_gym.compiled import Matrix, Vector, entry, new_records
+from rts_gym.compiled import Matrix, Vector, entry, new_records, recognised
 
 Outcome = Literal["win", "loss", "draw"]
 

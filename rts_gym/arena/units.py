@@ -5,10 +5,9 @@ import hashlib
 from pathlib import Path
 from typing import Any, TypeAlias, get_args
 
-from rts_gym.arena.pickling import recognised
 from rts_gym.arena.schema import UnitsFile, UnitSpec
 from rts_gym.arena.state import MAX_KINDS, STEP_FRAMES, Effect, UnitTable
-from rts_gym.compiled import new_records
+from rts_gym.compiled import new_records, recognised
 from rts_gym.files import FilePath, read_toml, validated
 from rts_gym.rules import Rules, load_rules
 from rts_gym.rules.loader import merged

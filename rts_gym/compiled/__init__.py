@@ -10,6 +10,7 @@ from rts_gym.compiled.records import (
     Vector,
     dtype_of,
     new_records,
+    recognised,
     record,
 )
 
@@ -24,5 +25,6 @@ __all__ = [
     "entry",
     "kernel",
     "new_records",
+    "recognised",
     "record",
 ]

@@ -57,6 +57,12 @@ def new_records(declaration: type, count: int) -> Any:
     return np.zeros(count, _array_dtype(declaration))
 
 
+def recognised(records: Any, declaration: type) -> Any:
+    """The same memory under the dtype object that Numba knows at once. Unpickling makes an equal
+    one, which Numba would compare field by field on every call."""
+    return records.view(_array_dtype(declaration))
+
+
 @functools.cache  # Numba knows the same dtype object at once, and an equal one only slowly
 def _array_dtype(declaration: type) -> np.dtype[Any]:
     return np.dtype((np.record, dtype_of(declaration)))  # np.record: fields as attributes

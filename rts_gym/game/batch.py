@@ -3,9 +3,7 @@
 import math
 from typing import Any, Literal, NamedTuple
 
-import numpy as np
-
-from rts_gym.compiled import new_records
+from rts_gym.compiled import new_records, recognised
 from rts_gym.game.agents import ABSENT, DECISION_TICKS, Agent, Controller
 from rts_gym.game.start import Terms, start_game
 from rts_gym.game.state import Game
@@ -15,9 +13,6 @@ from rts_gym.rules import Rules
 from rts_gym.rules.tables import TICKS_PER_SECOND
 
 Outcome = Literal["win", "loss", "draw"]
-# Numba knows the first dtype object that it met at once. An equal one it compares field by field
-# on every call, which takes twenty times as long as the call.
-_GAME_DTYPE = new_records(Game, 0).dtype
 
 
 class Side(NamedTuple):
@@ -35,14 +30,14 @@ class Ending(NamedTuple):
 class Batch:
     def __init__(self, count: int, rules: Rules) -> None:
         self.rules = rules
-        self.games: Any = np.zeros(count, _GAME_DTYPE)
+        self.games: Any = new_records(Game, count)
         self.games["over"] = True  # until started
         self._controllers: dict[tuple[int, Agent], Controller] = {}
         self._slice_ticks = DECISION_TICKS
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
-        self.games = self.games.view(_GAME_DTYPE)  # unpickling has made a new dtype
+        self.games = recognised(self.games, Game)
         for controller in self._controllers.values():
             controller.games = self.games
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rts_gym.compiled import new_records
+from rts_gym.compiled import new_records, recognised
 from rts_gym.envs.base import BaseCore, Info, refusal_names
 from rts_gym.envs.classify.evidence import TICKS_PER_MINUTE
 from rts_gym.envs.classify.steps import (
@@ -46,7 +46,7 @@ class ClassifyCore(BaseCore):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
-        self.watches = self.watches.view(new_records(Watch, 0).dtype)  # the one that Numba knows
+        self.watches = recognised(self.watches, Watch)
 
     def reset(self, index: int, generator: np.random.Generator) -> None:
         self.start(index, self.curriculum.draw(generator))

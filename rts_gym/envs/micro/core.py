@@ -8,9 +8,8 @@ from numpy.typing import NDArray
 
 from rts_gym.arena.batch import Batch
 from rts_gym.arena.bout import DECISION_FRAMES, Bout
-from rts_gym.arena.pickling import recognised
 from rts_gym.arena.state import Ending, UnitTable, is_over
-from rts_gym.compiled import Matrix, Vector, entry
+from rts_gym.compiled import Matrix, Vector, entry, recognised
 from rts_gym.envs.base import BaseCore, Info, refusal_names
 from rts_gym.envs.micro.actions import Refusal, action_names, fill_mask, take_actions
 from rts_gym.envs.micro.observations import Blocks, observe

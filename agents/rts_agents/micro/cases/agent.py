@@ -11,10 +11,9 @@ from rts_agents.micro.cases.records import REFLEX_FRAMES, Memory, StoredCase
 from rts_agents.micro.cases.schema import CaseBase, Settings
 from rts_agents.micro.cases.storage import method_of, slots_of, store
 from rts_gym.arena.agents import ArenaAgent, ask_every
-from rts_gym.arena.pickling import recognised
 from rts_gym.arena.state import NOBODY
 from rts_gym.arena.units import Units, UnitsChoice
-from rts_gym.compiled import new_records
+from rts_gym.compiled import new_records, recognised
 from rts_gym.files import validated
 
 

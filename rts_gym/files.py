@@ -1,52 +1,160 @@
-"""Read users' text files, and say where and why one is wrong."""
+"""Read users' files and say where and why one is wrong; write files that are never half there.
 
+A file that cannot be opened is an OSError. Whatever is wrong inside one is a ValueError.
+"""
+
+import io
+import json
+import os
+import re
+import shutil
 import tomllib
-from os import PathLike
+import uuid
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
 import pydantic
 
 MAX_FILE_BYTES = 1_000_000
+MAX_DEPTH = 32  # of tables and lists within each other
+MAX_FAULTS = 10  # in one message
 
 Model = TypeVar("Model", bound=pydantic.BaseModel)
-FilePath = str | PathLike[str]
+FilePath = str | os.PathLike[str]
+
+_TOO_DEEP = f"nested too deeply: the limit is {MAX_DEPTH} levels"
+_KEY_PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
+_DEEP_KEY = re.compile(rf"(?:\.[ \t]*+{_KEY_PART}[ \t]*+){{{MAX_DEPTH}}}")
 
 
 class Strict(pydantic.BaseModel):
-    """Settings in which a misspelt key is an error."""
+    """Settings in which a misspelt key is an error, as is a number that is not finite."""
 
-    model_config = pydantic.ConfigDict(extra="forbid", frozen=True)
+    model_config = pydantic.ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
 
-def read_text(path: FilePath) -> str:
-    """A small UTF-8 file's text, whatever its line ends and with or without a byte order mark."""
-    if (size := Path(path).stat().st_size) > MAX_FILE_BYTES:
-        raise ValueError(f"{path}: {size:,} bytes is over the limit of {MAX_FILE_BYTES:,}")
+@contextmanager
+def blaming(place: object) -> Iterator[None]:
+    """Put a place, such as a file's name, before each line of a ValueError."""
     try:
-        return Path(path).read_text("utf-8-sig")
+        yield
+    except ValueError as error:
+        lines = (f"{place}: {line}" for line in str(error).split("\n"))
+        raise ValueError("\n".join(lines)) from None
+
+
+def read_bytes(path: FilePath, limit: int = MAX_FILE_BYTES) -> bytes:
+    with Path(path).open("rb") as file:
+        content = file.read(limit + 1)  # a pipe has no size to ask for
+    if len(content) > limit:
+        raise ValueError(f"{path}: the file is over the limit of {limit:,} bytes")
+    return content
+
+
+def read_text(path: FilePath, limit: int = MAX_FILE_BYTES) -> str:
+    """UTF-8, -16 or -32, with or without a byte order mark. Every line end becomes a line feed."""
+    content = read_bytes(path, limit)
+    try:
+        text = content.decode(json.detect_encoding(content))
     except UnicodeDecodeError as error:
-        raise ValueError(
-            f"{path}: not UTF-8 text at byte {error.start}; save it as UTF-8"
-        ) from None
+        line = len(error.object[: error.start + 1].splitlines())
+        raise ValueError(f"{path}, line {line}: not Unicode text; save it as UTF-8") from None
+    return io.StringIO(text, newline=None).read()
 
 
 def read_toml(path: FilePath) -> dict[str, Any]:
+    text = read_text(path)
+    if key := _DEEP_KEY.search(text):  # tomllib would take the square of its length in time
+        line = text.count("\n", 0, key.start()) + 1
+        raise ValueError(f"{path}, line {line}: {_TOO_DEEP}")
+    with blaming(path):
+        return _parsed(tomllib.loads, text)
+
+
+def read_json(path: FilePath, limit: int = MAX_FILE_BYTES) -> Any:
+    return parse_json(read_text(path, limit), path)
+
+
+def parse_json(text: str | bytes, source: object) -> Any:
+    with blaming(f"{source}: not valid JSON"):
+        return _parsed(lambda text: json.loads(text, object_pairs_hook=_table), text)
+
+
+def _table(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Left to itself, json would keep the last of two equal keys in silence."""
+    table = dict(pairs)
+    if len(table) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise ValueError(f"the key {key[:60]!r} is given twice")
+    return table
+
+
+def _parsed(parse: Callable[[Any], Any], text: str | bytes) -> Any:
     try:
-        return tomllib.loads(read_text(path))
-    except tomllib.TOMLDecodeError as error:
-        raise ValueError(f"{path}: {error}") from None
+        data = parse(text)
     except RecursionError:
-        raise ValueError(f"{path}: nested too deeply") from None
+        raise ValueError(_TOO_DEEP) from None
+    level: list[Any] = [[data]]
+    for _ in range(MAX_DEPTH + 1):
+        contents = (each.values() if isinstance(each, dict) else each for each in level)
+        level = [item for items in contents for item in items if isinstance(item, (dict, list))]
+    if level:
+        raise ValueError(_TOO_DEEP)
+    return data
 
 
-def validated(model: type[Model], data: Any, source: FilePath) -> Model:
+def validated(model: type[Model], data: Any, source: object) -> Model:
     """`data` as a `model`, or a ValueError with a line for each fault: source, place and cause."""
     try:
         return model.model_validate(data)
     except pydantic.ValidationError as error:
-        faults = (
-            ": ".join(filter(None, [str(source), ".".join(map(str, fault["loc"])), fault["msg"]]))
-            for fault in error.errors()
-        )
-        raise ValueError("\n".join(faults)) from None
+        faults = error.errors(include_url=False)
+    # In a file of another version, or of another kind, the other faults would only mislead.
+    faults = [fault for fault in faults if fault["loc"] == ("format_version",)] or faults
+    lines = [_described(fault) for fault in faults[:MAX_FAULTS]]
+    if len(faults) > MAX_FAULTS:
+        lines.append(f"and {len(faults) - MAX_FAULTS:,} more faults")
+    raise ValueError("\n".join(f"{source}: {line}" for line in lines))
+
+
+def _described(fault: Any) -> str:
+    place = ".".join(str(part)[:60] for part in fault["loc"])
+    cause = fault["msg"].removeprefix("Value error, ")
+    if fault["type"] == "extra_forbidden":
+        cause = "unknown key: check its spelling and letter case"
+    elif fault["type"] == "literal_error" and place == "format_version":
+        cause = f"this rts-gym reads only version {fault['ctx']['expected']}"
+    return f"{place}: {cause}" if place else cause
+
+
+def write_atomically(path: FilePath, content: bytes) -> None:
+    """Whenever the process stops, `path` holds either its old content or all of the new."""
+    target = Path(path)
+    try:
+        if target.exists() and not target.is_file():
+            target.write_bytes(content)  # a pipe or a device must stay one
+        else:
+            _replace(target.resolve(), content)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
+
+
+def _replace(target: Path, content: bytes) -> None:
+    unfinished = target.with_name(f".{uuid.uuid4().hex}.unfinished")  # its own for each writer
+    try:
+        with unfinished.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, unfinished)
+        unfinished.replace(target)
+    finally:
+        unfinished.unlink(missing_ok=True)
+
+
+def write_json(path: FilePath, data: Any) -> None:
+    write_atomically(path, (json.dumps(data, indent=2) + "\n").encode())

@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from rts_agents.learned.files import write_atomically
+from rts_gym.files import write_atomically
 
 _GUARD = "'"
 # With the guard itself, so that reading can tell a guard from the text's own first character.

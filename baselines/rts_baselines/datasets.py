@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rts_agents.learned.files import write_atomically, write_json
 from rts_baselines.csv_files import write_csv
+from rts_gym.files import write_atomically, write_json
 from rts_gym.game.splits import SPLITS, Split
 from rts_gym.rules import load_rules
 

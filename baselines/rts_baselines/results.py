@@ -8,10 +8,9 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rts_agents.learned.files import write_json
 from rts_baselines.csv_files import write_csv
 from rts_baselines.tables import as_text, evaluation_table
-from rts_gym.files import FilePath
+from rts_gym.files import FilePath, write_json
 from rts_gym.game.match import GameRecord
 from rts_gym.game.registry import load_agent
 from rts_gym.game.splits import Split

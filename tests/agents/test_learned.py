@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 
 from rts_agents.learned import Layer, Policy, PolicySpec, load_policy, save_policy
-from rts_agents.learned.files import write_atomically
 from rts_gym.envs.actions import action_names
 from rts_gym.envs.observations import observation_names
 from rts_gym.rules import load_rules
@@ -118,14 +117,3 @@ def test_a_newer_format_is_refused(folder):
     (folder / "policy.json").write_text(json.dumps(spec))
     with pytest.raises(ValueError, match="format_version"):
         load_policy(folder)
-
-
-def test_an_interrupted_write_leaves_the_old_file(tmp_path, monkeypatch):
-    def interrupt(_):
-        raise KeyboardInterrupt
-
-    write_atomically(tmp_path / "file", b"old")
-    monkeypatch.setattr("os.fsync", interrupt)
-    with pytest.raises(KeyboardInterrupt):
-        write_atomically(tmp_path / "file", b"new")
-    assert (tmp_path / "file").read_bytes() == b"old"

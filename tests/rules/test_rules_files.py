@@ -80,7 +80,7 @@ TOO_MANY = "\n".join(PIKEMAN.replace("pikeman", f"pikeman_{number}") for number 
         ("units.peasant.domain = 'air'", "must be land"),
         (PIKEMAN.replace("pikeman", "farm"), "share a name"),
         (TOO_MANY, "48 units"),
-        ("game.load = 5".encode("utf-16"), "UTF-8"),
+        ("# é".encode("cp1252"), "UTF-8"),
     ],
     ids=lambda value: str(value)[:30],
 )

@@ -1,8 +1,6 @@
-"""Files that are never left half written, and that run no code when read."""
+"""Files of arrays, which run no code when read."""
 
 import io
-import json
-import os
 import tokenize
 import zipfile
 import zlib
@@ -13,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rts_gym.files import read_text
+from rts_gym.files import write_atomically
 
 MAX_ARRAY_BYTES = 200_000_000
 
@@ -29,27 +27,6 @@ _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
 )
-
-
-def write_atomically(path: Path, content: bytes) -> None:
-    """Whenever the process stops, `path` holds either its old content or all of the new."""
-    unfinished = path.with_name(f".{path.name}.unfinished")
-    with unfinished.open("wb") as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-    unfinished.replace(path)
-
-
-def write_json(path: Path, data: Any) -> None:
-    write_atomically(path, (json.dumps(data, indent=2) + "\n").encode())
-
-
-def read_json(path: Path) -> Any:
-    try:
-        return json.loads(read_text(path))
-    except (json.JSONDecodeError, RecursionError) as error:
-        raise ValueError(f"{path}: not valid JSON: {error}") from None
 
 
 def write_arrays(path: Path, arrays: Mapping[str, NDArray[Any]]) -> None:

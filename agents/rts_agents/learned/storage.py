@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from rts_agents import PolicyAgent
-from rts_agents.learned.files import Arrays, read_arrays, read_json, write_arrays, write_json
+from rts_agents.learned.files import Arrays, read_arrays, write_arrays
 from rts_agents.learned.policy import Layer, Policy, PolicySpec
-from rts_gym.files import FilePath, validated
+from rts_gym.files import FilePath, read_json, validated, write_json
 from rts_gym.game.agents import Agent
 
 SPEC_FILE = "policy.json"

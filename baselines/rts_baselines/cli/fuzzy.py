@@ -51,10 +51,10 @@ def learn_measure(
     as_json: Json = False,
 ) -> None:
     """Learn a fuzzy measure for the arena's searches. The defaults make the shipped one."""
-    from rts_agents.learned.files import write_json
     from rts_agents.micro.fuzzy import learning
     from rts_agents.micro.fuzzy.battle_files import read_battles
     from rts_agents.micro.fuzzy.battles import simulate_battles
+    from rts_gym.files import write_json
 
     given = {"integral": integral, "hp_exponent": hp_exponent, "seed": seed}
     given |= {"population": population, "generations": generations}

@@ -10,7 +10,6 @@ from rich.console import Group
 from rich.text import Text
 
 from rts_agents.learned import read_policy
-from rts_agents.learned.files import write_json
 from rts_agents.modelling import load_classifier
 from rts_agents.modelling.policies import DeclareWhenSure
 from rts_agents.policy_agent import PolicyFunction
@@ -21,7 +20,7 @@ from rts_baselines.tables import as_text, table
 from rts_gym.envs.classify.evidence import TICKS_PER_MINUTE
 from rts_gym.envs.classify.steps import ACTION_NAMES, observation_names
 from rts_gym.envs.classify.styles import STYLES
-from rts_gym.files import FilePath
+from rts_gym.files import FilePath, write_json
 from rts_gym.game.splits import Split
 from rts_gym.rules import Rules, RulesChoice, load_rules
 

@@ -10,10 +10,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rts_agents.learned.files import read_json
 from rts_baselines.evaluation import evaluate
 from rts_baselines.suites import FULL_UNITS, MANAGERS, MICRO, SEARCHES, SUITES
 from rts_baselines.training.config import Budget, RunConfig, configure
+from rts_gym.files import read_json
 
 FULL_SUITES = ("full-v0", "managers-v0", "styles-v0", "hard-v0")
 # The options of train.py that `configure` knows by other names, and those that take a list.

@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from rts_agents.learned.files import write_atomically
+from rts_gym.files import write_atomically
 
 Rows = Sequence[dict[str, Any]]
 

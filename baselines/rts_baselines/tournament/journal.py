@@ -8,9 +8,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal
 
-from rts_agents.learned.files import write_atomically
 from rts_baselines.tournament.records import Game, Terms
-from rts_gym.files import Strict, validated
+from rts_gym.files import Strict, validated, write_atomically
 
 JOURNAL_FILE = "journal.jsonl"
 MAX_JOURNAL_BYTES = 1_000_000_000

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import jinja2
 
-from rts_agents.learned.files import write_atomically, write_json
 from rts_baselines.csv_files import write_csv
 from rts_baselines.tournament.records import Game
 from rts_baselines.tournament.standings import Offence, Pairing, Standing, Standings
+from rts_gym.files import write_atomically, write_json
 
 PAGE_FILE, HEAT_MAP_FILE, SUMMARY_FILE = "report.html", "heat-map.svg", "tournament.json"
 RATINGS_FILE, PAIRINGS_FILE = "ratings.csv", "cross-play.csv"

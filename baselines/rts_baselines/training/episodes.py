@@ -12,9 +12,8 @@ import pydantic
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
-from rts_agents.learned.files import write_atomically
 from rts_baselines.csv_files import read_csv, write_csv
-from rts_gym.files import validated
+from rts_gym.files import validated, write_atomically
 
 CURVE_POINTS = 50
 FEWEST_GAMES_A_POINT = 20

@@ -12,7 +12,7 @@ import torch
 from stable_baselines3.common.vec_env import VecMonitor
 
 from rts_agents.learned import Policy, save_policy
-from rts_agents.learned.files import read_arrays, read_json, write_arrays, write_json
+from rts_agents.learned.files import read_arrays, write_arrays
 from rts_agents.wrappers import ExpertAdvice, ManagerAssist
 from rts_baselines.suites import FULL_UNITS
 from rts_baselines.training.config import Budget, RunConfig, RunRecord
@@ -28,7 +28,7 @@ from rts_baselines.training.models import build_model, model_state, restore_mode
 from rts_baselines.training.networks import LeanMaskablePolicy, export_policy
 from rts_baselines.unit_matches import UnitsPolicy
 from rts_baselines.vec_env import SB3VecEnv, make_vec_env
-from rts_gym.files import FilePath, validated
+from rts_gym.files import FilePath, read_json, validated, write_json
 
 CONFIG_FILE = "config.json"
 CHECKPOINT_FILE = "checkpoint.npz"

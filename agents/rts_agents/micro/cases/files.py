@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
 from rts_agents.micro.cases.schema import Case, CaseBase, Settings
-from rts_agents.micro.cases.storage import blaming, case_label, store
+from rts_agents.micro.cases.storage import case_label, store
 from rts_gym.arena.units import UnitsChoice, load_units
-from rts_gym.files import MAX_FILE_BYTES, FilePath, Strict, read_toml, validated
+from rts_gym.files import MAX_FILE_BYTES, FilePath, Strict, blaming, read_toml, validated
 
 SHIPPED = ("heroes-14", "heroes-5")  # named after the scenarios that they were taught in
 

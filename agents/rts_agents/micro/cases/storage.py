@@ -1,7 +1,6 @@
 """Check cases against a table of units and store them as records, and read records back."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from rts_agents.micro.cases.cycle import prepare_cases
@@ -28,6 +27,7 @@ from rts_agents.micro.cases.schema import (
 )
 from rts_gym.arena.units import Units
 from rts_gym.compiled import new_records
+from rts_gym.files import blaming
 
 _FIGURES = ("hp", "mana", "x", "y", "activity")
 
@@ -56,16 +56,6 @@ def store(base: CaseBase, units: Units) -> Any:
 
 def case_label(number: int, name: object) -> str:
     return f"case {number + 1}" + (f" ({name!r})" if isinstance(name, str) else "")
-
-
-@contextmanager
-def blaming(place: object) -> Iterator[None]:
-    """Put a place before each line of a ValueError."""
-    try:
-        yield
-    except ValueError as error:
-        lines = (f"{place}: {line}" for line in str(error).splitlines())
-        raise ValueError("\n".join(lines)) from None
 
 
 def _store_case(case: Case, stored: Any, units: Units) -> None:

@@ -7,7 +7,6 @@ from typing import Annotated, Any, Literal, TypeAlias
 import numpy as np
 from pydantic import Field, field_validator
 
-from rts_agents.learned.files import read_json
 from rts_agents.micro.fuzzy.integrals import (
     SETS,
     TYPES,
@@ -19,7 +18,7 @@ from rts_agents.micro.fuzzy.integrals import (
 from rts_gym.arena.state import Fight
 from rts_gym.arena.units import PROTOSS, Units
 from rts_gym.compiled import Matrix, Vector, new_records
-from rts_gym.files import FilePath, Strict, validated
+from rts_gym.files import FilePath, Strict, read_json, validated
 
 SHIPPED_FILE = Path(__file__).with_name("measure.json")
 # Of the non-empty sets, in the order of their bits.

@@ -11,7 +11,7 @@ import gymnasium as gym
 import numpy as np
 
 from rts_agents.wrappers import RecordReplay
-from rts_baselines.matches import fixtures
+from rts_baselines.matches import schedule
 from rts_baselines.window.footage import Footage, film_game
 from rts_baselines.window.play_game import GameScreen
 from rts_baselines.window.screen import FRAMES_PER_SECOND, Screen
@@ -97,7 +97,7 @@ def time_envs() -> None:
 
 def measure_replays(folder: Path) -> None:
     for pair in (("manager", "manager"), ("manager", "land-attack"), ("random", "passive")):
-        replay = film_game(*pair, fixtures(["large"], 1, "test")[0]).replay
+        replay = film_game(*pair, schedule(["large"], 1, "test")[0]).replay
         save_replay(replay, path := folder / "game.replay")
         print(f"{' against '.join(pair):28} {_size(path, replay.ticks)}")
     env = gym.make("rts_gym:RTS-FullUnits-v0", opponent="passive")

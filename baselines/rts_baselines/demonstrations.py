@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from rts_agents.policy_agent import PolicyFunction
 from rts_agents.wrappers import ExpertAdvice
 from rts_baselines.datasets import write_dataset
-from rts_baselines.matches import GAMES_PER_SEED, play_in_processes
+from rts_baselines.matches import GAMES_PER_SEED
+from rts_baselines.workers import play_in_processes
 from rts_gym.envs.actions import action_names
 from rts_gym.envs.observations import observation_names
 from rts_gym.game.splits import SPLITS, Split

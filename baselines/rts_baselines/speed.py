@@ -13,7 +13,7 @@ from gymnasium.vector import AutoresetMode
 from numpy.typing import NDArray
 
 from rts_agents.learned import read_policy
-from rts_baselines.matches import fixtures, play_match
+from rts_baselines.matches import FullGame, schedule
 from rts_gym.compiled import dtype_of
 from rts_gym.files import FilePath
 from rts_gym.game.match import GameRecord
@@ -51,8 +51,8 @@ def time_engine(seconds: float) -> dict[str, float]:
     records: list[GameRecord] = []
     spent = 0.0
     while spent < seconds or not records:
-        games = fixtures(["medium"], GAMES_A_MATCH, "train", len(records) // GAMES_A_MATCH)
-        match = play_match("soldiers-rush", "knights-rush-2004", games)
+        games = schedule(["medium"], GAMES_A_MATCH, "train", len(records) // GAMES_A_MATCH)
+        match = FullGame().match("soldiers-rush", "knights-rush-2004", games)
         records += match.records
         spent += match.seconds
     return _rates(

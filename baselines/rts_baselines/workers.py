@@ -2,8 +2,9 @@
 
 import contextlib
 import functools
-import importlib.util
+import itertools
 import os
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -13,11 +14,14 @@ from typing import TYPE_CHECKING, TypeVar
 
 import joblib
 
+from rts_gym.extras import require_extra
+
 if TYPE_CHECKING:
     from rts_baselines.cluster import Cluster
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+Play = Callable[[Sequence[Item]], list[Result]]  # from some games to a record for each
 
 _cluster: ContextVar["Cluster | None"] = ContextVar("cluster", default=None)
 
@@ -28,8 +32,7 @@ def on_cluster(scheduler: str | None) -> Iterator[None]:
     if scheduler is None:
         yield
         return
-    if not importlib.util.find_spec("distributed"):
-        raise ValueError('a scheduler needs the cluster extra: pip install ".[cluster]" in a clone')
+    require_extra("cluster", "distributed", "a scheduler")
     from rts_baselines.cluster import connect
 
     with connect(scheduler) as cluster:
@@ -75,6 +78,28 @@ def as_finished(
         initargs=(os.getpid(),),
     )
     return parallel(joblib.delayed(job)(numbered) for numbered in enumerate(items))
+
+
+def play_in_processes(
+    play: Play[Item, Result], warm_up: Callable[[], object], games: Sequence[Item], jobs: int
+) -> tuple[list[Result], float]:
+    """A record for each game, and the seconds that the busiest process played for."""
+    count = min(worker_count(jobs), len(games))
+    warm_up()  # here first, so that the workers find the engine compiled
+    edges = [len(games) * share // count for share in range(count + 1)]
+    shares = [games[start:stop] for start, stop in itertools.pairwise(edges)]
+    played = run_jobs(functools.partial(_play_timed, play, warm_up), shares, jobs)
+    records = [record for share, _ in played for record in share]
+    return records, max(seconds for _, seconds in played)
+
+
+def _play_timed(
+    play: Play[Item, Result], warm_up: Callable[[], object], games: Sequence[Item]
+) -> tuple[list[Result], float]:
+    with contextlib.redirect_stdout(sys.stderr):  # an agent's prints must not spoil JSON output
+        warm_up()
+        start = time.perf_counter()
+        return play(games), time.perf_counter() - start
 
 
 def _run_numbered(

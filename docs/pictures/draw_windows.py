@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from rts_baselines.matches import fixtures
+from rts_baselines.matches import schedule
 from rts_baselines.window.footage import film_game
 from rts_baselines.window.helpers import ROLES
 from rts_baselines.window.play_fight import FightScreen
@@ -24,7 +24,7 @@ def save(screen: Screen, name: str) -> None:
 
 
 def draw_watching() -> None:
-    footage = film_game("manager", "knights-rush", fixtures(["medium"], 3, "test")[2])
+    footage = film_game("manager", "knights-rush", schedule(["medium"], 3, "test")[2])
     screen = WatchScreen(footage, SIZE, 8, view=0, zoom=24)
     screen.seek(18_900)
     save(screen, "watch.png")

@@ -1,11 +1,12 @@
 """Write moving pictures with the ffmpeg that the video extra brings."""
 
-import importlib.util
 import itertools
 from collections.abc import Iterable
 from pathlib import Path
 
 import pygame
+
+from rts_gym.extras import require_extra
 
 # One palette for a whole GIF and no dithering: only what has moved is stored again.
 _GIF_FILTER = (
@@ -22,8 +23,7 @@ def check_video(path: Path) -> None:
     """Raises ValueError if `write_video` could not even begin."""
     if path.suffix.lower() not in _FORMATS:
         raise ValueError(f"{path}: a video's name must end in {' or '.join(_FORMATS)}")
-    if not importlib.util.find_spec("imageio_ffmpeg"):
-        raise ValueError('a video needs the video extra: pip install ".[video]" in a clone')
+    require_extra("video", "imageio_ffmpeg", "a video")
 
 
 def write_video(path: Path, frames: Iterable[pygame.Surface], count: int, per_second: int) -> None:

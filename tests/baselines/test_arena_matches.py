@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from rts_baselines.arena_matches import arena_fixtures, play_arena_match
 from rts_baselines.cli import main
+from rts_baselines.matches import Arena, schedule
 
 
 @pytest.fixture
@@ -34,10 +34,10 @@ def test_the_table_names_both_agents(run):
 
 
 def test_processes_change_no_result_and_splits_share_no_fight():
-    fights = arena_fixtures(["protoss-5"], 5, "test")
-    alone, shared = (play_arena_match("random", "kiter", fights, jobs=jobs) for jobs in (1, 2))
+    fights = schedule(["protoss-5"], 5, "test")
+    alone, shared = (Arena().match("random", "kiter", fights, jobs=jobs) for jobs in (1, 2))
     assert alone.records == shared.records
-    others = arena_fixtures(["protoss-5"], 5, "validation")
+    others = schedule(["protoss-5"], 5, "validation")
     assert len({fight.seed for fight in fights + others}) == 10
 
 

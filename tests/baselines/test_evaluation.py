@@ -9,9 +9,8 @@ import pytest
 from rts_agents import PolicyAgent
 from rts_baselines import evaluate
 from rts_baselines.csv_files import read_csv, write_csv
-from rts_baselines.matches import fixtures, play_match
-from rts_baselines.results import Match, Player
-from rts_baselines.suites import SUITES, Trial
+from rts_baselines.evaluation.suites import SUITES, Trial
+from rts_baselines.matches import FullGame, Match, Player, schedule
 from rts_baselines.training.config import DEFAULT_SETTINGS, configure
 from rts_gym.files import read_toml
 from rts_gym.game.maps import MAP_NAMES
@@ -28,12 +27,12 @@ def wait(observations, masks):
 def test_the_suite_is_frozen():
     trials = tuple(Trial(rush, ("medium",), handicap=0) for rush in RUSHES)
     assert SUITES["full-v0"][:3] == ("RTS-Full-v0", trials, 200)
-    assert fixtures(["medium"], 200, "test") == [("medium", 3 * n + 2, n % 2) for n in range(200)]
+    assert schedule(["medium"], 200, "test") == [("medium", 3 * n + 2, n % 2) for n in range(200)]
 
 
 def test_seeds_and_splits_share_no_games():
     lists = [
-        fixtures(["small"], 500, split, seed)
+        schedule(["small"], 500, split, seed)
         for split in ("train", "validation", "test")
         for seed in (0, 1)
     ]
@@ -41,8 +40,8 @@ def test_seeds_and_splits_share_no_games():
 
 
 def test_each_map_is_played_from_both_seats():
-    games = fixtures(["small", "large"], 4, "test")
-    assert len({(game.map, game.seat) for game in games}) == 4
+    games = schedule(["small", "large"], 4, "test")
+    assert len({(game.place, game.seat) for game in games}) == 4
 
 
 def test_the_summary_equals_a_count_by_hand():
@@ -61,8 +60,10 @@ def test_the_summary_equals_a_count_by_hand():
 
 
 def test_jobs_change_no_result():
-    games = fixtures(["small"], 5, "validation")
-    alone, shared = (play_match("random", "soldiers-rush", games, jobs=jobs) for jobs in (1, 2))
+    games = schedule(["small"], 5, "validation")
+    alone, shared = (
+        FullGame().match("random", "soldiers-rush", games, jobs=jobs) for jobs in (1, 2)
+    )
     assert alone.records == shared.records
     assert [record.seed for record in shared.records] == [game.seed for game in games]
 
@@ -114,8 +115,8 @@ def test_the_hard_suite_is_held_out_from_all_settings():
 
 
 def test_a_handicap_is_the_opponents():
-    games = fixtures(["small"], 2, "validation")
-    rich, usual = (play_match("passive", "soldiers-rush", games, handicap=h) for h in (-1, 0))
+    games = schedule(["small"], 2, "validation")
+    rich, usual = (FullGame().match("passive", "soldiers-rush", games, handicap=h) for h in (-1, 0))
     assert rich.summary()["mean_ticks"] < usual.summary()["mean_ticks"]
 
 

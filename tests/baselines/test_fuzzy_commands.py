@@ -65,7 +65,7 @@ def test_bad_options_write_nothing(run, tmp_path, options, cause):
 def test_fights_are_between_mirror_armies_from_both_seats():
     fights = mirror_fights(3, 10, "test", 0)
     assert [fight.seat for fight in fights] == [0, 1] * 5
-    assert len({fight.scenario for fight in fights}) == 10
+    assert len({fight.place for fight in fights}) == 10
     for scenario, _, _ in fights:
         assert scenario.first == scenario.second
         assert (len(scenario.first), len(set(scenario.first))) == (24, 3)

@@ -11,20 +11,17 @@ from window.hands import SIZE, Hands
 
 from rts_agents.learned.policy import Layer, Policy, PolicySpec
 from rts_agents.learned.storage import as_agent
-from rts_baselines.arena_matches import arena_fixtures
 from rts_baselines.cli import main
-from rts_baselines.matches import fixtures
+from rts_baselines.matches import Arena, FullGame, schedule
 from rts_baselines.window.footage import film_fight, film_game
 from rts_baselines.window.watch import WatchScreen
-from rts_gym.arena import match as arena_match
 from rts_gym.envs.actions import action_names
 from rts_gym.envs.observations import observation_names
-from rts_gym.game.match import play
 from rts_gym.replays import open_replay
 from rts_gym.rules import load_rules
 from rts_gym.view.canvas import pixels_of
 
-[GAME] = fixtures(["small"], 1, "test")
+[GAME] = schedule(["small"], 1, "test")
 FIGHT = "watch kiter random --arena marines-3 --size 800x480"
 
 
@@ -51,11 +48,11 @@ def thoughts_at(footage, tick, team=0):
 
 
 def test_it_shows_the_game_that_a_match_plays(footage):
-    [record] = play("manager", "aggressive-air", [GAME])
+    [record] = FullGame().play("manager", "aggressive-air", [GAME])
     assert footage.replay.ticks == record.ticks
     assert footage.result.startswith("manager wins") == (record.outcome == "win")
-    fight = arena_fixtures(["heroes-5"], 2, "test")[1]
-    [record] = arena_match.play("cbr", "computer", [fight])
+    fight = schedule(["heroes-5"], 2, "test")[1]
+    [record] = Arena().play("cbr", "computer", [fight])
     filmed = film_fight("cbr", "computer", fight)
     assert (filmed.replay.ticks, filmed.names) == (record.ticks, ["cbr", "computer"])
     assert "distance" in thoughts_at(filmed, 100)["Retrieved case"].lines[0]

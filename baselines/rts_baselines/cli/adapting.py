@@ -6,7 +6,7 @@ from rich.console import Group
 from typer import Option
 
 from rts_baselines.cli.options import Jobs, Json, SplitName, show
-from rts_baselines.tables import rate_with_interval, table
+from rts_baselines.tables import percent, table
 
 if TYPE_CHECKING:
     from rts_baselines.reproduce.adapting import Comparison
@@ -52,7 +52,14 @@ def _rows(comparison: "Comparison") -> list[list[str]]:
     for label, match in zip(("with", "without"), comparison, strict=True):
         summary = match.summary()
         means = [f"{summary[f'mean_{field}'] / unit:.1f}" for field, unit in FIGURES.items()]
-        rows.append(["" if rows else match.opponent.name, label, rate_with_interval(match), *means])
+        rows.append(
+            [
+                "" if rows else match.opponent.name,
+                label,
+                percent(match.win_rate, match.interval),
+                *means,
+            ]
+        )
     changes = []
     for field, unit in FIGURES.items():
         mean, margin = comparison.difference(field)

@@ -5,9 +5,10 @@ from typing import Annotated
 
 from typer import Option
 
-from rts_baselines.cli.options import Jobs, Scheduler, require_train_extra
+from rts_baselines.cli.options import Jobs, Scheduler
 from rts_baselines.names import named
 from rts_baselines.workers import on_cluster
+from rts_gym.extras import require_extra
 
 
 def reproduce_baselines(
@@ -24,9 +25,9 @@ def reproduce_baselines(
     scheduler: Scheduler = None,
 ) -> None:
     """Train and play what the folder lacks of the baselines, and print all that it holds."""
+    from rts_baselines.evaluation.suites import SUITES
     from rts_baselines.reproduce.baselines import ROWS, play_rows, train_rows
     from rts_baselines.reproduce.baselines_tables import baselines_tables
-    from rts_baselines.suites import SUITES
 
     for suite in suites or []:
         named("suite", suite, SUITES)
@@ -37,7 +38,7 @@ def reproduce_baselines(
     ]
     with on_cluster(scheduler):
         if learners := [row for row in chosen if row.steps]:
-            require_train_extra("sb3_contrib", "training")
+            require_extra("train", "sb3_contrib", "training")
             train_rows(learners, out, jobs)
         play_rows(chosen, suites or list(SUITES), out, games, jobs)
     print(baselines_tables(out))

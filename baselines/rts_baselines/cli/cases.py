@@ -9,7 +9,7 @@ from rich.console import Group
 from typer import Option
 
 from rts_baselines.cli.options import Force, Jobs, Json, SplitName, make_room, show
-from rts_baselines.tables import table
+from rts_baselines.tables import percent, table
 from rts_gym.files import validated
 
 FIGHTS = 20_000
@@ -102,9 +102,8 @@ def _section(title: str, rows: list[Row], first_cells: Callable[[Row], Row]) -> 
 
 
 def _result(row: Row) -> Row:
-    low, high = row["interval"]
     return {
-        "Win rate": f"{row['wins'] / row['games']:.1%} ({100 * low:.0f}-{100 * high:.0f})",
+        "Win rate": percent(row["wins"] / row["games"], row["interval"]),
         "Lost": f"{row['units_lost']:.2f}",
         "Killed": f"{row['units_killed']:.1f}",
     }

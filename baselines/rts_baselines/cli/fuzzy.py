@@ -13,10 +13,10 @@ from rts_baselines.cli.options import (
     Json,
     SplitName,
     make_room,
-    require_train_extra,
     show,
 )
-from rts_baselines.tables import table
+from rts_baselines.tables import percent, table
+from rts_gym.extras import require_extra
 from rts_gym.files import validated
 
 if TYPE_CHECKING:
@@ -100,7 +100,7 @@ def reproduce_fuzzy(
     given = {"population": population, "generations": generations}
     breeding, chosen = validated(Breeding, given, "options"), load_measure(measure)
     if plots:
-        require_train_extra("matplotlib", "plotting")
+        require_extra("train", "matplotlib", "plotting")
         make_room((plots / name for name in PLOT_FILES), force)
     terms = fuzzy.Terms(games, split, work, playout_frames)
     print("Learning a measure for each integral.", file=sys.stderr)
@@ -147,11 +147,10 @@ def _fitness_table(fits: list[dict[str, Any]], battles: int) -> Group:
 
 
 def _cell_row(cell: dict[str, Any]) -> list[object]:
-    low, high = cell["interval"]
     return [
         cell["measure"],
         cell["search"],
         cell["types"] or "all",
         "{wins}-{draws}-{losses}".format(**cell),
-        f"{cell['win_rate']:.1%} ({100 * low:.0f}-{100 * high:.0f})",
+        percent(cell["win_rate"], cell["interval"]),
     ]

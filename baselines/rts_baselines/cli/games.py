@@ -22,7 +22,7 @@ from rts_baselines.cli.options import (
     show,
 )
 from rts_baselines.names import named
-from rts_baselines.tables import evaluation_table, match_table, table
+from rts_baselines.tables import table
 from rts_baselines.workers import on_cluster
 
 
@@ -44,22 +44,16 @@ def match(
     as_json: Json = False,
 ) -> None:
     """Play A against B, and report from A's side."""
-    from rts_baselines.arena_matches import arena_fixtures, play_arena_match
-    from rts_baselines.matches import fixtures, play_match
+    from rts_baselines.matches import choose_venue, schedule
+    from rts_baselines.matches.tables import match_table
 
-    if maps and arena is not None:
-        raise ValueError("give --map or --arena, not both")
     if replays and scheduler:
         raise ValueError("give --replays or --scheduler, not both: workers would keep the files")
+    venue, places = choose_venue(maps, None if arena is None else [arena], rules)
     check_agents(a, b, in_arena=arena is not None)
     # An agent's prints must not spoil the JSON.
     with on_cluster(scheduler), contextlib.redirect_stdout(sys.stderr):
-        if arena is None:
-            schedule = fixtures(maps or ["medium"], games, split, seed)
-            result = play_match(a, b, schedule, rules, jobs, replays=replays)
-        else:
-            fights = arena_fixtures([arena], games, split, seed)
-            result = play_arena_match(a, b, fights, rules, jobs, replays)
+        result = venue.match(a, b, schedule(places, games, split, seed), jobs=jobs, replays=replays)
     show(result.summary(), match_table(result), as_json)
 
 
@@ -89,18 +83,16 @@ def evaluate(
 ) -> None:
     """Benchmark an agent on a fixed list of unseen games."""
     from rts_baselines import evaluation
+    from rts_baselines.evaluation.suites import FULL_UNITS, MICRO, SUITES
     from rts_baselines.modelling import benchmark
-    from rts_baselines.results import Evaluation
-    from rts_baselines.suites import FULL_UNITS, MICRO, SUITES
 
-    result: Evaluation | benchmark.Declarations
+    result: evaluation.Report
     terms: dict[str, Any] = {"games": games, "split": split, "rules": rules, "jobs": jobs}
     if suite == benchmark.SUITE:
         if opponents or maps or scenarios or experts:
             raise ValueError(f"{suite} takes no --opponent, --map, --scenario or --experts")
         with on_cluster(scheduler):
             result = benchmark.evaluate_declarations(agent, **terms)
-        show(result.summary(), result, as_json)
     else:
         env_id = named("suite", suite, SUITES).env_id
         players = [] if env_id == FULL_UNITS else [agent]  # a policy of that env is no agent
@@ -115,7 +107,7 @@ def evaluate(
                 experts=experts,
                 **terms,
             )
-        show(result.summary(), evaluation_table(result), as_json)
+    show(result.summary(), result, as_json)
     if out:
         result.save(out)
 

@@ -17,12 +17,12 @@ from rts_baselines.cli.options import (
     SplitName,
     check_agents,
     make_room,
-    require_train_extra,
     show,
 )
 from rts_baselines.names import named
 from rts_baselines.tables import table
 from rts_baselines.workers import on_cluster
+from rts_gym.extras import require_extra
 
 Seed = Annotated[int, Option(min=0, max=2**32, help="Different seeds share no games.")]
 
@@ -61,8 +61,8 @@ def dataset(
     from rts_agents.modelling import STYLES, policies
     from rts_baselines.datasets import FILES
     from rts_baselines.demonstrations import export_demonstrations
+    from rts_baselines.evaluation.suites import RUSHES
     from rts_baselines.modelling.dataset import export_dataset
-    from rts_baselines.suites import RUSHES
     from rts_gym.game.maps import MAP_NAMES
 
     for name in maps or []:
@@ -95,7 +95,7 @@ def learn_styles(
     """Train the classifier of styles. The defaults make the shipped one."""
     from rts_agents.learned.storage import SPEC_FILE, WEIGHTS_FILE, save_policy
 
-    require_train_extra("torch", "learning")
+    require_extra("train", "torch", "learning")
     make_room([out / SPEC_FILE, out / WEIGHTS_FILE], force)
     from rts_baselines.modelling import learning
     from rts_baselines.modelling.benchmark import minute_cells
@@ -130,7 +130,7 @@ def reproduce_modelling(
     from rts_baselines.reproduce.modelling_tables import modelling_tables
 
     if plots:
-        require_train_extra("matplotlib", "plotting")
+        require_extra("train", "matplotlib", "plotting")
         from rts_baselines.reproduce.modelling_plots import PLOTS, draw_all
 
         make_room((plots / name for name in PLOTS), force)

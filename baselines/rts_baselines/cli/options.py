@@ -1,7 +1,7 @@
 """Options that several commands share, and how a command prints its result."""
 
 import contextlib
-import importlib.util
+import importlib
 import json
 import sys
 from collections.abc import Iterable
@@ -48,11 +48,6 @@ def check_agents(*choices: str, in_arena: bool = False) -> None:
                 registry.load_agent(choice)
         except (TypeError, SyntaxError) as error:
             raise ValueError(f"cannot load the agent {choice!r}: {error}") from error
-
-
-def require_train_extra(module: str, task: str) -> None:
-    if not importlib.util.find_spec(module):
-        raise ValueError(f'{task} needs the train extra: pip install ".[train]" in a clone')
 
 
 def make_room(paths: Iterable[Path], force: bool) -> None:

@@ -11,11 +11,10 @@ from rts_baselines.cli.cases import reproduce_cases
 from rts_baselines.cli.fuzzy import reproduce_fuzzy
 from rts_baselines.cli.modelling import reproduce_modelling
 from rts_baselines.cli.options import Jobs, Json, SplitName, show
-from rts_baselines.tables import rate_with_interval, table
+from rts_baselines.tables import percent, table
 
 if TYPE_CHECKING:
     from rts_baselines.reproduce.manager import Cell, Removal
-    from rts_baselines.results import Match, Player
 
 
 reproduce = Typer(help="Rerun a paper's experiments, and show its figures beside ours.")
@@ -62,17 +61,13 @@ def manager(
             map(_removal_row, removed),
         ),
         "",
-        table(["Player", "Vision", "Control", "Ticks between decisions"], map(_terms, players)),
+        table(["Player", "Vision", "Control", "Ticks between decisions"], players),
     )
     data = {
         "win_rates": list(map(_cell_data, cells)),
         "removals": list(map(_removal_data, removed)),
     }
     show(data, tables, as_json)
-
-
-def _terms(player: "Player") -> list[object]:
-    return [player.name, player.vision, player.control, player.period]
 
 
 def _cell_row(cell: "Cell") -> list[object]:
@@ -82,7 +77,7 @@ def _cell_row(cell: "Cell") -> list[object]:
         cell.map,
         paper,
         cell.match.agent.name,
-        rate_with_interval(cell.match),
+        percent(cell.match.win_rate, cell.match.interval),
     ]
 
 
@@ -93,18 +88,14 @@ def _removal_row(removal: "Removal") -> list[object]:
         removal.prediction,
         *counts,
         removal.attacks,
-        rate_with_interval(removal.match),
+        percent(removal.match.win_rate, removal.match.interval),
     ]
 
 
-def _match_data(match: "Match") -> dict[str, Any]:
-    return {"agent": match.agent._asdict(), "opponent": match.opponent._asdict()} | match.summary()
-
-
 def _cell_data(cell: "Cell") -> dict[str, Any]:
-    return {"map": cell.map, "paper_percent": cell.paper_percent} | _match_data(cell.match)
+    return {"map": cell.map, "paper_percent": cell.paper_percent} | cell.match.summary()
 
 
 def _removal_data(removal: "Removal") -> dict[str, Any]:
     facts = {"without": removal.manager, "games_with_an_attack": removal.attacks}
-    return facts | removal.census._asdict() | _match_data(removal.match)
+    return facts | removal.census._asdict() | removal.match.summary()

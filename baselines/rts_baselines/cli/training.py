@@ -19,14 +19,13 @@ from rts_baselines.cli.options import (
     Scheduler,
     SplitName,
     check_agents,
-    require_train_extra,
 )
 from rts_baselines.tables import as_text, spread, table
 from rts_baselines.workers import on_cluster
+from rts_gym.extras import require_extra
 
 if TYPE_CHECKING:
-    from rts_baselines.modelling.benchmark import Declarations
-    from rts_baselines.results import Evaluation
+    from rts_baselines.evaluation import Report
     from rts_baselines.training.config import Budget, RunConfig
     from rts_baselines.training.run import Run
 
@@ -139,7 +138,7 @@ def _configured(budget: "Budget | None", options: dict[str, Any]) -> "RunConfig"
     from rts_baselines.training.config import configure
 
     config = configure(budget=budget, **options)
-    require_train_extra("sb3_contrib", "training")
+    require_extra("train", "sb3_contrib", "training")
     return config
 
 
@@ -176,10 +175,10 @@ def _learn(run: "Run") -> None:
 
 def _benchmark(
     config: "RunConfig", folder: Path, terms: dict[str, Any], with_experts: bool = False
-) -> "Evaluation | Declarations":
+) -> "Report":
     from rts_baselines.evaluation import evaluate
+    from rts_baselines.evaluation.suites import SUITES
     from rts_baselines.modelling import benchmark
-    from rts_baselines.suites import SUITES
 
     keywords = config.env_keywords
     terms = terms | {"rules": keywords.get("rules") or keywords.get("units")}
@@ -195,9 +194,7 @@ def _benchmark(
     return result
 
 
-def _report(
-    evaluation: "Evaluation | Declarations", folder: Path, name: str
-) -> "Evaluation | Declarations":
+def _report(evaluation: "Report", folder: Path, name: str) -> "Report":
     evaluation.save(folder, name)
     print(f"\n{evaluation}\n", flush=True)
     return evaluation

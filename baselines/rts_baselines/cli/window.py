@@ -160,8 +160,7 @@ def _footage(
     match: tuple[int, SplitName, int],
     rules: Path | None,
 ) -> "Footage":
-    from rts_baselines.arena_matches import arena_fixtures
-    from rts_baselines.matches import fixtures
+    from rts_baselines.matches import schedule
     from rts_baselines.window.footage import Footage, film_fight, film_game
     from rts_gym.replays import open_replay
 
@@ -175,8 +174,8 @@ def _footage(
         raise ValueError("give --map or --arena, not both")
     check_agents(a, b, in_arena=bool(arena))
     if arena:
-        return film_fight(a, b, arena_fixtures([arena], *match)[-1], rules)
-    return film_game(a, b, fixtures([game_map or "medium"], *match)[-1], rules)
+        return film_fight(a, b, schedule([arena], *match)[-1], rules)
+    return film_game(a, b, schedule([game_map or "medium"], *match)[-1], rules)
 
 
 def _size(text: str) -> tuple[int, int]:

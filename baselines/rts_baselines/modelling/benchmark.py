@@ -13,14 +13,14 @@ from rts_agents.learned import read_policy
 from rts_agents.modelling import load_classifier
 from rts_agents.modelling.policies import DeclareWhenSure
 from rts_agents.policy_agent import PolicyFunction
-from rts_baselines.csv_files import write_csv
+from rts_baselines.evaluation import Report
+from rts_baselines.matches import wilson_interval
 from rts_baselines.modelling.recording import record_games
-from rts_baselines.results import FORMAT_VERSION, wilson_interval
-from rts_baselines.tables import as_text, table
+from rts_baselines.tables import percent, table
 from rts_gym.envs.classify.evidence import TICKS_PER_MINUTE
 from rts_gym.envs.classify.steps import ACTION_NAMES, observation_names
 from rts_gym.envs.classify.styles import STYLES
-from rts_gym.files import FilePath, write_json
+from rts_gym.files import FilePath
 from rts_gym.game.splits import Split
 from rts_gym.rules import Rules, RulesChoice, load_rules
 
@@ -31,47 +31,33 @@ HEADERS = ["% right (95% interval)", "Minute", "Scouts", "Return"]
 
 
 @dataclass(frozen=True)
-class Declarations:
-    """Printing it gives the table of accuracies."""
-
-    split: Split
-    rules_digest: str
-    rows: Sequence[dict[str, Any]]  # of each game: its last info, and its return
+class Declarations(Report):
+    games: Sequence[dict[str, Any]]  # of each: its last info, and its return
 
     @property
     def win_rates(self) -> dict[str, float]:
         """The share of right declarations, by style."""
         return {style: scores["accuracy"] for style, scores in self.summary()["styles"].items()}
 
+    def rows(self) -> list[dict[str, Any]]:
+        return list(self.games)
+
     def summary(self) -> dict[str, Any]:
         by_style = {
-            style: _scores([row for row in self.rows if row["label"] == style]) for style in STYLES
+            style: _scores([row for row in self.games if row["label"] == style]) for style in STYLES
         }
-        terms = {"suite": SUITE, "split": self.split, "rules_digest": self.rules_digest}
-        return (
-            {"format_version": FORMAT_VERSION} | terms | _scores(self.rows) | {"styles": by_style}
-        )
-
-    def save(self, folder: FilePath, name: str = "evaluation") -> None:
-        """Write the rows as NAME.csv and the summary as NAME.json."""
-        Path(folder).mkdir(parents=True, exist_ok=True)
-        cells = (row.values() for row in self.rows)
-        write_csv(Path(folder, f"{name}.csv"), list(self.rows[0]), cells)
-        write_json(Path(folder, f"{name}.json"), self.summary())
+        return super().summary() | _scores(self.games) | {"styles": by_style}
 
     def __rich__(self) -> Group:
         summary = self.summary()
         parts = summary["styles"] | {"all": summary}
         return Group(
-            Text(f"{SUITE}: {len(self.rows)} {self.split} games, rules {self.rules_digest}"),
+            Text(f"{SUITE}: {len(self.games)} {self.split} games, rules {self.rules_digest}"),
             "",
             table(["Style", *HEADERS], ([name, *score_cells(of)] for name, of in parts.items())),
             "",
             f"Means at the declaration. Illegal actions: {summary['illegal_actions']:,}.",
         )
-
-    def __str__(self) -> str:
-        return as_text(self)
 
 
 def evaluate_declarations(
@@ -88,7 +74,7 @@ def evaluate_declarations(
     count = GAMES if games is None else games
     played = record_games(choose, count, jobs=jobs, split=split, rules=loaded)
     rows = [game.info | {"return": round(game.reward, 6)} for game in played]
-    return Declarations(split, loaded.digest, rows)
+    return Declarations(SUITE, split, loaded.digest, rows)
 
 
 def load_declarer(choice: FilePath, rules: Rules) -> PolicyFunction:
@@ -111,8 +97,7 @@ def share_right(right: int, games: int) -> dict[str, Any]:
 
 
 def accuracy_cell(scores: dict[str, Any], gap: str = " ") -> str:
-    low, high = scores["interval"]
-    return f"{100 * scores['accuracy']:.3g}{gap}({100 * low:.0f}-{100 * high:.0f})"
+    return percent(scores["accuracy"], scores["interval"], gap)
 
 
 def minute_cells(scores: dict[Any, dict[str, Any]]) -> list[str]:

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rts_agents.policy_agent import PolicyFunction
-from rts_baselines.matches import play_in_processes, schedule
+from rts_baselines.matches import schedule
+from rts_baselines.workers import play_in_processes
 from rts_gym.envs.actions import checked_actions
 from rts_gym.envs.classify.core import ClassifyCore
 from rts_gym.envs.classify.evidence import TICKS_PER_MINUTE

@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from rts_agents.scripted.styles import STYLE_NAMES
-from rts_baselines.matches import fixtures, play_match
-from rts_baselines.results import Match
+from rts_baselines.matches import FullGame, Match, schedule
 from rts_gym.game.splits import Split
 
 
@@ -34,9 +33,9 @@ class Comparison(NamedTuple):
 
 
 def comparisons(maps: Sequence[str], games: int, split: Split, jobs: int) -> Iterator[Comparison]:
-    schedule = fixtures(maps, games, split)
+    venue, fixtures = FullGame(), schedule(maps, games, split)
     for style in STYLE_NAMES:
         yield Comparison(
-            play_match("manager", style, schedule, jobs=jobs),
-            play_match("manager-no-model", style, schedule, jobs=jobs),
+            venue.match("manager", style, fixtures, jobs=jobs),
+            venue.match("manager-no-model", style, fixtures, jobs=jobs),
         )

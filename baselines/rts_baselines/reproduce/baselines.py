@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from rts_baselines.evaluation import evaluate
-from rts_baselines.suites import FULL_UNITS, MANAGERS, MICRO, SEARCHES, SUITES
+from rts_baselines.evaluation.suites import FULL_UNITS, MANAGERS, MICRO, SEARCHES, SUITES
 from rts_baselines.training.config import Budget, RunConfig, configure
 from rts_gym.files import read_json
 

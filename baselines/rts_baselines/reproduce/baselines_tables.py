@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from rts_agents.learned.files import read_arrays
+from rts_baselines.evaluation.suites import SUITES
 from rts_baselines.reproduce.baselines import ROWS, Row, results
-from rts_baselines.suites import SUITES
-from rts_baselines.tables import spread
+from rts_baselines.tables import percent, spread
 
 
 def baselines_tables(out: Path) -> str:
@@ -54,8 +54,7 @@ def _lines(row: Row, suite: str, opponents: Sequence[str], out: Path) -> Iterato
 
 
 def _cell(match: dict[str, Any]) -> str:
-    low, high = match["interval"]
-    return f"{100 * match['win_rate']:.3g} ({100 * low:.0f}-{100 * high:.0f})"
+    return percent(match["win_rate"], match["interval"], gap=" ")
 
 
 def _mean(matches: Iterable[dict[str, Any]]) -> float:

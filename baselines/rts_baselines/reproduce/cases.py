@@ -5,15 +5,13 @@ import statistics
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, TypeVar, get_args
 
-import joblib
-
 from rts_agents.micro.cases import PAPER, CaseBase, Cbr, Lesson, Settings
 from rts_agents.micro.cases.schema import MatchingName
 from rts_agents.micro.cases.teacher import PAPER_STEPS, Course, Teacher
 from rts_agents.micro.searches import Portfolio
 from rts_agents.micro.tactician.agent import Tactician
-from rts_baselines.arena_matches import arena_fixtures, play_arena_match
-from rts_baselines.results import wilson_interval
+from rts_baselines.matches import Arena, schedule, wilson_interval
+from rts_baselines.workers import run_jobs
 from rts_gym.arena.scenarios import ScenarioChoice, load_scenario
 from rts_gym.arena.state import FRAMES_PER_SECOND, NEVER
 from rts_gym.game.splits import Split
@@ -41,8 +39,8 @@ class Terms(NamedTuple):
 def _test(
     base: CaseBase, terms: Terms, opponent: Any = "computer", scenario: ScenarioChoice = "heroes-14"
 ) -> list[Any]:
-    fights = arena_fixtures([scenario], terms.games, terms.split)
-    return list(play_arena_match(Cbr(base), opponent, fights).records)
+    fights = schedule([scenario], terms.games, terms.split)
+    return list(Arena().match(Cbr(base), opponent, fights).records)
 
 
 def _figures(records: list[Any]) -> Row:
@@ -91,10 +89,8 @@ def _by_each_teacher(
     trial: Callable[[Variant, int, Terms], Any], variants: list[Variant], terms: Terms
 ) -> Iterable[tuple[Variant, Any]]:
     """Each variant, with each part of its trials' results as a tuple over the teachers."""
-    results = joblib.Parallel(min(terms.jobs, joblib.cpu_count()))(
-        joblib.delayed(trial)(variant, seed, terms)
-        for variant, seed in itertools.product(variants, range(terms.teachers))
-    )
+    courses = list(itertools.product(variants, range(terms.teachers)))
+    results = run_jobs(lambda course: trial(*course, terms), courses, terms.jobs)
     for first, variant in zip(itertools.count(0, terms.teachers), variants):
         yield variant, zip(*results[first : first + terms.teachers], strict=True)
 
@@ -122,7 +118,7 @@ def matchings(terms: Terms) -> list[Row]:
 
 def _swaps_a_second(base: CaseBase, split: Split) -> float:
     swaps = frames = 0
-    for scenario, seed, seat in arena_fixtures(["heroes-14"], SWAP_GAMES, split):
+    for scenario, seed, seat in schedule(["heroes-14"], SWAP_GAMES, split):
         lesson = Lesson(base, scenario, "computer", seed, seat)
         lesson.play(NEVER)
         swaps, frames = swaps + int(lesson.mind.memories[0].swaps), frames + lesson.view.frame

@@ -11,10 +11,7 @@ from rts_agents.micro.fuzzy.genetic import Breeding
 from rts_agents.micro.fuzzy.learning import Learned, Lesson, learn_measure
 from rts_agents.micro.fuzzy.measure import IntegralName
 from rts_agents.micro.searches import AlphaBeta, Portfolio, Uct
-from rts_baselines.arena_matches import play_arena_match
-from rts_baselines.matches import schedule
-from rts_baselines.results import Match
-from rts_gym.arena.match import Fixture
+from rts_baselines.matches import Arena, Fixture, Match, schedule
 from rts_gym.arena.scenarios import random_mix
 from rts_gym.game.splits import Split
 
@@ -58,7 +55,7 @@ def against_ltd2(measure: Measure, terms: Terms, jobs: int) -> Iterator[Cell]:
         matches = []
         for types in TYPE_COUNTS:
             fights = mirror_fights(types, terms.games, terms.split, next(blocks))
-            matches.append(play_arena_match(fuzzy, ltd2, fights, jobs=jobs))
+            matches.append(Arena().match(fuzzy, ltd2, fights, jobs=jobs))
             yield Cell(search.name, types, matches[-1])
         yield Cell(search.name, None, _together(matches))
 

@@ -5,11 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rts_agents.manager import Team2008
-from rts_baselines.matches import fixtures, play_match
-from rts_baselines.results import Match
+from rts_baselines.matches import Fixture, FullGame, Match, schedule
 from rts_gym.game.batch import Batch, Side
 from rts_gym.game.maps import open_map
-from rts_gym.game.match import Fixture
 from rts_gym.game.player_view import PlayerView
 from rts_gym.game.registry import load_agent
 from rts_gym.game.splits import Split
@@ -66,17 +64,17 @@ def win_rates(games: int, split: Split, jobs: int) -> Iterator[Cell]:
     for opponent, percents in PAPER_WIN_RATES.items():
         for name, percent in zip(MAPS, percents, strict=True):
             for agent in AGENTS:
-                schedule = fixtures([name], games, split)
-                yield Cell(name, percent, play_match(agent, opponent, schedule, jobs=jobs))
+                fixtures = schedule([name], games, split)
+                yield Cell(name, percent, FullGame().match(agent, opponent, fixtures, jobs=jobs))
 
 
 def removals(games: int, split: Split, jobs: int) -> Iterator[Removal]:
     """The whole agent and then each removal, against the soldier's rush on the medium map."""
-    schedule = fixtures(["medium"], games, split)
+    fixtures = schedule(["medium"], games, split)
     for manager, prediction in [(None, ""), *PAPER_PREDICTIONS.items()]:
         team = Team2008(**({manager: None} if manager else {}))
-        counts = zip(*(_census(team, fixture) for fixture in schedule), strict=True)
-        match = play_match(team, "soldiers-rush", schedule, jobs=jobs)
+        counts = zip(*(_census(team, fixture) for fixture in fixtures), strict=True)
+        match = FullGame().match(team, "soldiers-rush", fixtures, jobs=jobs)
         yield Removal(manager, prediction, Census(*map(statistics.fmean, counts)), match)
 
 
@@ -84,7 +82,7 @@ def _census(team: Team2008, fixture: Fixture) -> Census:
     batch, seat = Batch(1, load_rules()), fixture.seat
     own = Side(load_agent(team), seat, Terms(sees_all=True))
     other = Side(load_agent("soldiers-rush"), 1 - seat, Terms(sees_all=True))
-    batch.start(0, open_map(fixture.map).draw(fixture.seed), fixture.seed, (own, other))
+    batch.start(0, open_map(fixture.place).draw(fixture.seed), fixture.seed, (own, other))
     while batch.games[0].tick < CENSUS_TICK and not batch.step():
         pass
     view = PlayerView(batch.games, 0, seat, batch.rules, fixture.seed)

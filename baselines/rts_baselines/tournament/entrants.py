@@ -12,8 +12,9 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from rts_agents.learned.storage import SPEC_FILE, WEIGHTS_FILE
+from rts_baselines.digests import digest
+from rts_baselines.matches import Venue
 from rts_baselines.tournament.records import printable
-from rts_baselines.tournament.venues import Venue, digest
 from rts_gym.arena.agents import ArenaAgent
 from rts_gym.files import FilePath
 from rts_gym.game.agents import Agent

@@ -7,18 +7,24 @@ import sys
 from collections.abc import Callable, Sequence
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from rts_baselines.results import Player
+from rts_baselines.digests import digest
+from rts_baselines.matches import Fixture, Player, Venue
 from rts_baselines.tournament.entrants import Entrant
-from rts_baselines.tournament.records import Ending, Forfeit, Game, Limits, Seat, printable
+from rts_baselines.tournament.records import Forfeit, Game, Limits, Seat, printable
 from rts_baselines.tournament.referee import ask_referee
-from rts_baselines.tournament.venues import Start, Venue, digest
+from rts_baselines.tournament.timed import timed
 from rts_baselines.tournament.watch import Watch, run_watched
+from rts_gym.arena.match import FightRecord
+from rts_gym.game.match import GameRecord
 
 SEATS: tuple[Seat, Seat] = 0, 1
+WINNERS = {"win": 0, "loss": 1, "draw": None}
+
+Result: TypeAlias = GameRecord | FightRecord | Forfeit  # a record is from seat 0's side
 
 _warmed: set[tuple[str, str]] = set()  # in a referee: games, and agents of theirs
 
@@ -35,9 +41,9 @@ class Block(NamedTuple):
     """Some games of two agents in the same seats: one job."""
 
     sides: tuple[Contestant, Contestant]
-    starts: dict[int, Start]  # by the game's number
+    fixtures: dict[int, Fixture]  # by the game's number
 
-    def games(self, results: Sequence[Ending | Forfeit]) -> list[Game]:
+    def games(self, results: Sequence[Result]) -> list[Game]:
         first, second = self.sides
         return [
             Game(
@@ -48,7 +54,9 @@ class Block(NamedTuple):
                 seed=seed,
                 **_outcome(result),
             )
-            for (number, (place, seed)), result in zip(self.starts.items(), results, strict=True)
+            for (number, (place, seed, _)), result in zip(
+                self.fixtures.items(), results, strict=True
+            )
         ]
 
     def walkover(self) -> Forfeit | None:
@@ -59,14 +67,14 @@ class Block(NamedTuple):
         return None
 
 
-def admit(entrant: Entrant, venue: Venue, limits: Limits) -> Contestant:
+def admit(entrant: Entrant, venue: Venue, places: Sequence[str], limits: Limits) -> Contestant:
     """Load it once. An exception is bad input if it was asked for, and else a forfeit."""
     files = entrant.files_digest()
     if entrant.runs_code:
         task = functools.partial(_inspect, entrant, venue)
         found = ask_referee(functools.partial(run_watched, task, limits))
     else:
-        found = _rehearse(entrant, venue)
+        found = _rehearse(entrant, venue, places)
     if not isinstance(found, Forfeit):
         player, source = found
         facts = files, source, limits.model_dump_json() if entrant.runs_code else ""
@@ -79,7 +87,7 @@ def admit(entrant: Entrant, venue: Venue, limits: Limits) -> Contestant:
 
 
 def play_block(venue: Venue, limits: Limits, block: Block) -> list[Game]:
-    entrants, starts = [side.entrant for side in block.sides], list(block.starts.values())
+    entrants, fixtures = [side.entrant for side in block.sides], list(block.fixtures.values())
     for side in block.sides:
         if side.entrant.files_digest() != side.files_digest:
             raise ValueError(
@@ -87,21 +95,25 @@ def play_block(venue: Venue, limits: Limits, block: Block) -> list[Game]:
                 f"does not have it in {Path.cwd()}"
             )
     if any(entrant.runs_code for entrant in entrants):
-        request = functools.partial(_play_apart, venue, limits, entrants, starts)
+        request = functools.partial(_play_apart, venue, limits, entrants, fixtures)
         return block.games(ask_referee(request))
-    return block.games(venue.play([entrant.load(venue) for entrant in entrants], starts))
+    first, second = (entrant.load(venue) for entrant in entrants)
+    return block.games(venue.play(first, second, fixtures))
 
 
-def _outcome(result: Ending | Forfeit) -> dict[str, Any]:
+def _outcome(result: Result) -> dict[str, Any]:
     if isinstance(result, Forfeit):
         return {"winner": 1 - result.seat, "cause": "forfeit", "forfeit": result}
-    return result._asdict()
+    return {"winner": WINNERS[result.outcome], "cause": result.cause, "ticks": result.ticks}
 
 
-def _rehearse(entrant: Entrant, venue: Venue) -> tuple[Player, str] | Forfeit:
+def _rehearse(
+    entrant: Entrant, venue: Venue, places: Sequence[str]
+) -> tuple[Player, str] | Forfeit:
     try:
         agent = entrant.load(venue)
-        venue.rehearse(agent)
+        for place in places:
+            venue.rehearse(agent, place)
     except (ValueError, OSError) as error:
         return Forfeit.of(0, "raised", str(error))
     return venue.player(agent), ""
@@ -121,35 +133,37 @@ def _play_apart(
     venue: Venue,
     limits: Limits,
     entrants: Sequence[Entrant],
-    starts: Sequence[Start],
+    fixtures: Sequence[Fixture],
     caller: Connection,
-) -> list[Ending | Forfeit]:
+) -> list[Result]:
     """In the referee. What is loaded here is loaded in every copy of it."""
-    venue.terms("train", 0)  # a map that this machine lacks is no agent's fault
-    _once(venue, "", venue.warm_up)
+    for fixture in fixtures:
+        venue.contents(fixture.place)  # a map that this machine lacks is no agent's fault
+    one, other, place = venue.sparring
+    _once(venue, "", lambda: type(venue)().play(one, other, [Fixture(place, 0, 0)]))
     sides = [entrant if entrant.runs_code else entrant.load(venue) for entrant in entrants]
     for entrant, side in zip(entrants, sides, strict=True):
         if not entrant.runs_code:
-            _once(venue, entrant.choice, functools.partial(venue.rehearse, side))
-    games = (functools.partial(_play_watched, venue, sides, start) for start in starts)
+            _once(venue, entrant.choice, functools.partial(venue.rehearse, side, fixtures[0].place))
+    games = (functools.partial(_play_watched, venue, sides, each) for each in fixtures)
     return [run_watched(game, limits, caller) for game in games]
 
 
-def _once(venue: Venue, name: str, warm_up: Callable[[], None]) -> None:
+def _once(venue: Venue, name: str, warm_up: Callable[[], object]) -> None:
     if (venue.game, name) not in _warmed:
         warm_up()
         _warmed.add((venue.game, name))
 
 
-def _play_watched(venue: Venue, sides: Sequence[Any], start: Start, watch: Watch) -> Ending:
-    _seed_libraries(start[1])
+def _play_watched(venue: Venue, sides: Sequence[Any], fixture: Fixture, watch: Watch) -> Result:
+    _seed_libraries(fixture.seed)
     agents = list(sides)
     for seat, side in zip(SEATS, sides, strict=True):
         if isinstance(side, Entrant):
             timer = functools.partial(watch.timed, seat)
             with contextlib.chdir(Path.cwd()):  # if it leaves, the other side's files are lost
-                agents[seat] = venue.timed(timer(side.load, False)(venue), timer)
-    return venue.play(agents, [start])[0]
+                agents[seat] = timed(timer(side.load, False)(venue), timer)
+    return venue.play(agents[0], agents[1], [fixture])[0]
 
 
 def _seed_libraries(seed: int) -> None:

@@ -1,9 +1,13 @@
 """What a tournament is played by, and what it keeps of each game."""
 
-from typing import Literal, NamedTuple, Self
+from collections.abc import Sequence
+from importlib.metadata import version
+from typing import Literal, Self
 
 from pydantic import Field
 
+from rts_baselines.digests import digest
+from rts_baselines.matches import Venue
 from rts_gym.files import Strict
 from rts_gym.game.splits import Split
 
@@ -23,6 +27,19 @@ class Terms(Strict):
     rules_digest: str
     split: Split
     seed: int
+
+    @classmethod
+    def of(cls, venue: Venue, places: Sequence[str], split: Split, seed: int) -> Self:
+        """Raises ValueError for a place that cannot be played."""
+        return cls(
+            rts_gym_version=version("rts-gym"),
+            game=venue.game,
+            places=tuple(map(printable, places)),
+            places_digest=digest(part for place in places for part in venue.contents(place)),
+            rules_digest=venue.rules.digest,
+            split=split,
+            seed=seed,
+        )
 
 
 class Limits(Strict):
@@ -45,12 +62,6 @@ class Forfeit(Strict):
         if len(text) > MAX_TRACEBACK:
             text = f"{text[: MAX_TRACEBACK // 2]}\n[...]\n{text[-MAX_TRACEBACK // 2 :]}"
         return cls(seat=seat, fault=fault, traceback=text)
-
-
-class Ending(NamedTuple):
-    winner: Seat | None
-    cause: str
-    ticks: int
 
 
 class Game(Strict):

@@ -9,14 +9,13 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import Progress
 
-from rts_baselines.matches import schedule
+from rts_baselines.matches import Fixture, Venue, choose_venue, schedule
 from rts_baselines.tournament.entrants import find_entrants
 from rts_baselines.tournament.journal import JOURNAL_FILE, append_games, open_journal
 from rts_baselines.tournament.playing import Block, Contestant, admit, play_block
-from rts_baselines.tournament.records import Game, Limits
+from rts_baselines.tournament.records import Game, Limits, Terms
 from rts_baselines.tournament.report import REPORT_FILES, write_report
 from rts_baselines.tournament.standings import Standings
-from rts_baselines.tournament.venues import Arena, FullGame, Venue
 from rts_baselines.workers import as_finished, worker_count
 from rts_gym.files import FilePath
 from rts_gym.game.match import GAMES_AT_ONCE
@@ -26,7 +25,7 @@ MAX_GAMES = 1_000_000  # in all
 GAMES_APART_A_JOB = 4  # fewer than a batch: they are played one by one, and may wait out a clock
 
 Key = tuple[tuple[str, str], tuple[str, str], int]  # a game's agents, versions and number
-Schedule = Sequence[tuple[str, int, int]]
+Schedule = Sequence[Fixture]
 
 
 def play_tournament(
@@ -48,18 +47,18 @@ def play_tournament(
     `agents` are names, files, folders of agents or import paths. With `scenarios` they fight in the
     arena. `force` plays everything again. The results do not depend on `jobs`.
     """
-    venue, limits = _venue(maps, scenarios, rules), limits or Limits()
-    terms, plan = venue.terms(split, seed), schedule(venue.places, games, split, seed)
+    (venue, places), limits = choose_venue(maps, scenarios, rules), limits or Limits()
+    terms, plan = Terms.of(venue, places, split, seed), schedule(places, games, split, seed)
     entrants = find_entrants(agents, venue)
-    _check_size(len(entrants), games, len(venue.places))
+    _check_size(len(entrants), games, len(places))
     worker_count(jobs)  # refuses a bad number before anything is written
-    contestants = [admit(entrant, venue, limits) for entrant in entrants]
+    contestants = [admit(entrant, venue, places, limits) for entrant in entrants]
     journal = _journal_in(Path(out), force)
     known = _by_key(open_journal(journal, terms, start_again=force))
     for block in _blocks(contestants, plan, known):
         # Never journalled: the agent may load next time, once the library it lacks is installed.
         if forfeit := block.walkover():
-            known |= _by_key(block.games([forfeit] * len(block.starts)))
+            known |= _by_key(block.games([forfeit] * len(block.fixtures)))
     wanted = [_key(*seating, number) for seating, number in _seatings(contestants, plan)]
     for played in _play(venue, limits, list(_blocks(contestants, plan, known)), len(wanted), jobs):
         append_games(journal, played)
@@ -68,14 +67,6 @@ def play_tournament(
     standings = Standings(terms, players, [known[key] for key in wanted])
     write_report(standings, Path(out))
     return standings
-
-
-def _venue(
-    maps: Sequence[str] | None, scenarios: Sequence[str] | None, rules: FilePath | None
-) -> Venue:
-    if maps and scenarios:
-        raise ValueError("give maps or arena scenarios, not both")
-    return Arena(scenarios, rules) if scenarios else FullGame(maps or ["medium"], rules)
 
 
 def _check_size(agents: int, games: int, places: int) -> None:
@@ -126,13 +117,14 @@ def _blocks(
         is_apart = any(side.entrant.runs_code for side in sides)
         size = GAMES_APART_A_JOB if is_apart else GAMES_AT_ONCE
         for start in range(0, len(numbers), size):
-            yield Block(sides, {each: plan[each][:2] for each in numbers[start : start + size]})
+            share = numbers[start : start + size]
+            yield Block(sides, {number: plan[number]._replace(seat=0) for number in share})
 
 
 def _play(
     venue: Venue, limits: Limits, blocks: Sequence[Block], total: int, jobs: int
 ) -> Iterator[list[Game]]:
-    missing = sum(len(block.starts) for block in blocks)
+    missing = sum(len(block.fixtures) for block in blocks)
     if missing < total:
         print(f"{total - missing:,} of {total:,} games are already decided.", file=sys.stderr)
     console = Console(stderr=True)

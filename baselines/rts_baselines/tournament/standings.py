@@ -8,7 +8,7 @@ import numpy as np
 from rich.console import Group
 from rich.text import Text
 
-from rts_baselines.results import Player, wilson_interval
+from rts_baselines.matches import Player, wilson_interval
 from rts_baselines.tables import as_text, table
 from rts_baselines.tournament.ratings import Table, rate
 from rts_baselines.tournament.records import Fault, Game, Terms

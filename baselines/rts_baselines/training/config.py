@@ -6,9 +6,9 @@ from typing import Annotated, Any, Literal, Self
 import pydantic
 
 from rts_agents.learned.policy import Activation, Role
+from rts_baselines.evaluation.suites import FULL_GAME, SUITES
 from rts_baselines.modelling.benchmark import SUITE as CLASSIFY_SUITE
 from rts_baselines.names import named
-from rts_baselines.suites import FULL_GAME, SUITES
 from rts_gym.files import FilePath, Strict, read_toml, validated
 
 DEFAULT_SETTINGS = Path(__file__).with_name("settings.toml")

@@ -15,9 +15,9 @@ from stable_baselines3.common.on_policy_algorithm import OnPolicyAlgorithm
 from stable_baselines3.common.vec_env import VecEnv, VecNormalize
 
 from rts_agents.learned.files import Arrays
+from rts_baselines.evaluation.suites import FULL_UNITS
 from rts_baselines.extractor import GameExtractor
 from rts_baselines.names import named
-from rts_baselines.suites import FULL_UNITS
 from rts_baselines.training.config import RunConfig
 from rts_baselines.training.networks import ACTIVATIONS, ChosenFeatures, LeanMaskablePolicy
 

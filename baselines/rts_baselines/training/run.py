@@ -14,7 +14,8 @@ from stable_baselines3.common.vec_env import VecMonitor
 from rts_agents.learned import Policy, save_policy
 from rts_agents.learned.files import read_arrays, write_arrays
 from rts_agents.wrappers import ExpertAdvice, ManagerAssist
-from rts_baselines.suites import FULL_UNITS
+from rts_baselines.evaluation.suites import FULL_UNITS
+from rts_baselines.matches.units import UnitsPolicy
 from rts_baselines.training.config import Budget, RunConfig, RunRecord
 from rts_baselines.training.episodes import (
     Episode,
@@ -26,7 +27,6 @@ from rts_baselines.training.league import League
 from rts_baselines.training.lessons import FadingHandicap, WeightedReward
 from rts_baselines.training.models import build_model, model_state, restore_model_state
 from rts_baselines.training.networks import LeanMaskablePolicy, export_policy
-from rts_baselines.unit_matches import UnitsPolicy
 from rts_baselines.vec_env import SB3VecEnv, make_vec_env
 from rts_gym.files import FilePath, read_json, validated, write_json
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from rts_agents.modelling import Recogniser
+from rts_baselines.matches import Fixture
 from rts_baselines.window.thoughts import Thought, likeliest, of_controller, of_mind
-from rts_gym.arena import match as arena_match
 from rts_gym.arena.registry import load_agent as load_arena_agent
 from rts_gym.arena.state import FRAMES_PER_SECOND, winner
 from rts_gym.arena.units import UnitsChoice
@@ -15,7 +15,6 @@ from rts_gym.game.agents import DECISION_TICKS
 from rts_gym.game.batch import Side
 from rts_gym.game.knowledge import Knowledge
 from rts_gym.game.maps import open_map
-from rts_gym.game.match import Fixture
 from rts_gym.game.registry import load_agent
 from rts_gym.game.start import Terms
 from rts_gym.replays import (
@@ -91,7 +90,7 @@ def film_game(a: Any, b: Any, fixture: Fixture, rules: RulesChoice = None) -> Fo
         Side(agent, fixture.seat ^ number, Terms(agent.vision == "all"))
         for number, agent in enumerate(map(load_agent, (a, b)))
     )
-    batch.start(0, open_map(fixture.map).draw(fixture.seed), fixture.seed, (first, second))
+    batch.start(0, open_map(fixture.place).draw(fixture.seed), fixture.seed, (first, second))
     diary: Diary = []
     while not kept:
         tick = int(batch.games["tick"][0])
@@ -100,11 +99,11 @@ def film_game(a: Any, b: Any, fixture: Fixture, rules: RulesChoice = None) -> Fo
     return Footage(GamePlayback(kept[0]), diary)
 
 
-def film_fight(a: Any, b: Any, fixture: arena_match.Fixture, units: UnitsChoice = None) -> Footage:
+def film_fight(a: Any, b: Any, fixture: Fixture, units: UnitsChoice = None) -> Footage:
     kept: list[FightReplay] = []
     batch = FightRecorder(1, units, kept.append)
     agents = load_arena_agent(a), load_arena_agent(b)
-    batch.start(0, fixture.scenario, fixture.seed, agents, fixture.seat)
+    batch.start(0, fixture.place, fixture.seed, agents, fixture.seat)
     diary: Diary = []
     while not kept:
         frame = int(batch.bouts[0].fight.frame)

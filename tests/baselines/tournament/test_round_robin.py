@@ -10,7 +10,7 @@ import pytest
 from clusters import has_ended, wait_for
 
 from rts_baselines.csv_files import read_csv
-from rts_baselines.matches import fixtures, play_match
+from rts_baselines.matches import FullGame, schedule
 from rts_baselines.tournament.report import REPORT_FILES
 
 SCRIPTS = "random", "kiter", "no-overkill"
@@ -33,7 +33,7 @@ def test_the_command_ranks_agents_by_the_games_of_their_matches(run):
     assert summary == json.loads(Path("tournament/tournament.json").read_text())
     last = summary["ratings"][-1]
     assert (last["rank"], last["agent"], last["losses"]) == (3, "passive", 8)
-    match = play_match("knights-rush", "soldiers-rush", fixtures(["small"], 4, "test"))
+    match = FullGame().match("knights-rush", "soldiers-rush", schedule(["small"], 4, "test"))
     rows = [row for row in read_csv(Path("tournament/games.csv")) if "passive" not in row]
     assert [(int(row[4]), row[5] == "knights-rush", int(row[7])) for row in rows] == [
         (game.seed, game.outcome == "win", game.ticks) for game in match.records

@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 from clusters import has_ended, wait_for
 
+from rts_baselines.matches import FullGame
 from rts_baselines.tournament.entrants import find_entrants
 from rts_baselines.tournament.records import Limits
-from rts_baselines.tournament.venues import FullGame
 
 FOCUS_FIRE = """for unit in view.own:
     view.attack(unit, min(view.enemies, key=lambda enemy: enemy.hp))"""
@@ -141,7 +141,7 @@ def test_agents_are_named_by_their_files(enter):
     Path("class/notes.txt").touch()
     Path("class/run").mkdir()
     Path("class/run/policy.json").touch()
-    entrants = find_entrants(["class", "manager", "class/mine.py:Bot"], FullGame(["small"], None))
+    entrants = find_entrants(["class", "manager", "class/mine.py:Bot"], FullGame())
     names = [entrant.name for entrant in entrants]
     assert names == ["Bot", "class/manager.py", "manager", "mine", "run"]
     assert [entrant.runs_code for entrant in entrants] == [True, True, False, True, False]

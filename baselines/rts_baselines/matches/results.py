@@ -1,21 +1,12 @@
-"""What matches and evaluations found, as figures and as files."""
+"""What a match found."""
 
 import math
 import statistics
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from importlib.metadata import version
-from pathlib import Path
 from typing import Any, NamedTuple
 
-from rts_baselines.csv_files import write_csv
-from rts_baselines.tables import as_text, evaluation_table
-from rts_gym.files import FilePath, write_json
 from rts_gym.game.match import GameRecord
-from rts_gym.game.registry import load_agent
-from rts_gym.game.splits import Split
-
-FORMAT_VERSION = 1
 
 
 class Player(NamedTuple):
@@ -25,11 +16,6 @@ class Player(NamedTuple):
     vision: str
     control: str
     period: int  # ticks between decisions
-
-    @classmethod
-    def of(cls, choice: Any) -> "Player":
-        agent = load_agent(choice)
-        return cls(agent.name, agent.vision, agent.control, agent.period)
 
 
 @dataclass(frozen=True)
@@ -109,57 +95,3 @@ def wilson_interval(successes: int, trials: int) -> tuple[float, float]:
 def _median(ticks: Iterable[int | None]) -> float | None:
     known = [tick for tick in ticks if tick is not None]
     return statistics.median(known) if known else None
-
-
-@dataclass(frozen=True)
-class Evaluation:
-    """Matches over one list of games. Printing it gives the table of win rates."""
-
-    suite: str
-    standard: bool  # False unless these are exactly the suite's games, opponents and rules
-    split: Split
-    rules_digest: str
-    matches: Sequence[Match]  # the evaluated agent's come first
-
-    @property
-    def win_rates(self) -> dict[str, float]:
-        """The evaluated agent's, by opponent."""
-        own = (match for match in self.matches if match.agent == self.matches[0].agent)
-        return {match.opponent.name: match.win_rate for match in own}
-
-    def rows(self) -> list[dict[str, Any]]:
-        """A row per game."""
-        return [
-            _columns("agent", match.agent)
-            | _columns("opponent", match.opponent)
-            | record._asdict()
-            | {"rules_digest": self.rules_digest}
-            for match in self.matches
-            for record in match.records
-        ]
-
-    def summary(self) -> dict[str, Any]:
-        return {
-            "format_version": FORMAT_VERSION,
-            "rts_gym_version": version("rts-gym"),
-            "suite": self.suite,
-            "standard": self.standard,
-            "split": self.split,
-            "rules_digest": self.rules_digest,
-            "results": [match.summary() for match in self.matches],
-        }
-
-    def save(self, folder: FilePath, name: str = "evaluation") -> None:
-        """Write the rows as NAME.csv and the summary as NAME.json."""
-        rows = self.rows()
-        Path(folder).mkdir(parents=True, exist_ok=True)
-        write_csv(Path(folder, f"{name}.csv"), list(rows[0]), (row.values() for row in rows))
-        write_json(Path(folder, f"{name}.json"), self.summary())
-
-    def __str__(self) -> str:
-        return as_text(evaluation_table(self))
-
-
-def _columns(side: str, player: Player) -> dict[str, Any]:
-    terms = player._asdict()
-    return {side: terms.pop("name")} | {f"{side}_{key}": value for key, value in terms.items()}

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from rts_baselines.matches import Arena, FullGame, FullUnits
 from rts_gym.envs.classify.styles import STYLES
 from rts_gym.game.maps import MapSpec
 
-FULL_GAME, FULL_UNITS, MICRO = "RTS-Full-v0", "RTS-FullUnits-v0", "RTS-Micro-v0"
+FULL_GAME, FULL_UNITS, MICRO = FullGame.env_id, FullUnits.env_id, Arena.env_id
 RUSHES = ("soldiers-rush", "knights-rush", "knights-rush-2004")
 MANAGERS = ("manager", "manager-macro", "manager-2008")
 SEARCHES = ("alpha-beta", "uct", "portfolio", "tactician")

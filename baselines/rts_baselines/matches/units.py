@@ -1,16 +1,21 @@
-"""Games of RTS-FullUnits-v0. Its policies are no agents, so they play in the env itself."""
+"""RTS-FullUnits-v0 as a venue. Its policies are no agents, so they play in the env itself."""
 
+import os
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import gymnasium as gym
 import numpy as np
 from gymnasium.vector import AutoresetMode
 
-from rts_baselines.results import Match, Player
-from rts_baselines.suites import FULL_UNITS
+from rts_baselines.matches.full_game import FullGame
+from rts_baselines.matches.results import Match, Player
+from rts_baselines.matches.venue import is_function
+from rts_gym.extras import require_extra
 from rts_gym.game.match import GAMES_AT_ONCE, Fixture, GameRecord, record_of
+from rts_gym.game.splits import Split
 
 
 class UnitsPolicy(NamedTuple):
@@ -21,12 +26,44 @@ class UnitsPolicy(NamedTuple):
     options: Mapping[str, Any] = {}  # of the env, such as `planes` or `ticks_per_step`
 
 
-def play_units_match(policy: UnitsPolicy, games: int, **options: Any) -> Match:
+class FullUnits(FullGame):
+    env_id = "RTS-FullUnits-v0"
+
+    def as_agent(self, choice: Any, places: Sequence[Any]) -> UnitsPolicy:
+        if isinstance(choice, UnitsPolicy):
+            return choice
+        if is_function(choice):
+            return UnitsPolicy(choice)
+        if choice == "random":
+            return UnitsPolicy(None, "random")
+        if not (isinstance(choice, str | os.PathLike) and Path(choice).is_dir()):
+            raise ValueError(
+                "units-v0 takes random, a run's folder, a function or a UnitsPolicy, "
+                f"not {choice!r}"
+            )
+        require_extra("train", "sb3_contrib", f"a run on {self.env_id}")
+        from rts_baselines.training.run import Run
+
+        return Run.load(choice).units_policy()
+
+    def as_opponent(self, choice: Any, places: Sequence[Any]) -> Any:
+        return FullGame(self.rules).as_agent(choice, places)
+
+    def suite_match(
+        self, a: Any, b: Any, places: Sequence[Any], games: int, split: Split, **options: Any
+    ) -> Match:
+        game = {"map": places, "handicap": options.get("handicap", 0.0), "rules": self.rules}
+        return _play(a, self.player(b), games, opponent=b, split=split, **game)
+
+
+def _play(policy: UnitsPolicy, other: Player, games: int, **options: Any) -> Match:
     """The games that the env draws for the seeds from 0 on. `options` choose among them."""
     if games < 1:
         raise ValueError(f"games must be at least 1, not {games}")
     count, options = min(games, GAMES_AT_ONCE), {**policy.options, **options, "threads": 1}
-    envs: Any = gym.make_vec(FULL_UNITS, count, autoreset_mode=AutoresetMode.DISABLED, **options)
+    envs: Any = gym.make_vec(
+        FullUnits.env_id, count, autoreset_mode=AutoresetMode.DISABLED, **options
+    )
     choose, (core,) = policy.choose or _random_choice(envs), envs.cores
     numbers = np.arange(count)  # of the game in each row
     records: dict[int, GameRecord] = {}
@@ -41,7 +78,7 @@ def play_units_match(policy: UnitsPolicy, games: int, **options: Any) -> Match:
         if ended.any():
             observations, _ = envs.reset(seed=numbers.tolist(), options={"reset_mask": ended})
     vision = "fog" if core.curriculum.options.fog else "all"
-    sides = Player(policy.name, vision, "units", core.step_ticks), Player.of(options["opponent"])
+    sides = Player(policy.name, vision, "units", core.step_ticks), other
     return Match(*sides, [records[game] for game in range(games)], time.perf_counter() - start)
 
 

@@ -1,4 +1,4 @@
-"""The benchmark: an agent against fixed opponents on a fixed list of unseen games."""
+"""Play a suite."""
 
 import dataclasses
 import itertools
@@ -8,10 +8,10 @@ from typing import Any
 from rich.console import Console
 from rich.progress import track
 
+from rts_baselines.evaluation.reports import Evaluation
+from rts_baselines.evaluation.suites import SUITES, Trial
+from rts_baselines.matches import VENUES, Match, Venue
 from rts_baselines.names import named
-from rts_baselines.results import Evaluation, Match
-from rts_baselines.suite_venues import VENUES, Venue
-from rts_baselines.suites import SUITES, Trial
 from rts_gym.arena.scenarios import ScenarioChoice
 from rts_gym.game.maps import MapChoice
 from rts_gym.game.splits import Split
@@ -44,12 +44,23 @@ def evaluate(
     venue = VENUES[plan.env_id](rules)
     pairings = _pairings(venue, agent, trials, plan.experts if experts else ())
     matches = [
-        _noted(venue.play(player, trial, games, split, jobs), trial)
+        _noted(
+            venue.suite_match(
+                player,
+                trial.opponent,
+                trial.places,
+                games,
+                split,
+                jobs=jobs,
+                handicap=trial.handicap,
+            ),
+            trial,
+        )
         for player, trial in _tracked(pairings)
     ]
     terms = tuple(trials), games, split, venue.rules.digest
-    standard = terms == (plan.trials, plan.games, "test", type(venue)(None).rules.digest)
-    return Evaluation(suite, standard, split, venue.rules.digest, matches)
+    standard = terms == (plan.trials, plan.games, "test", type(venue)().rules.digest)
+    return Evaluation(suite, split, venue.rules.digest, standard, matches)
 
 
 def _pairings(
@@ -61,8 +72,8 @@ def _pairings(
     pairings = [*itertools.product([agent], [*trials, *bouts]), *itertools.product(experts, trials)]
     return [
         (
-            venue.checked(player, trial),
-            trial._replace(opponent=venue.checked_opponent(trial)),
+            venue.as_agent(player, trial.places),
+            trial._replace(opponent=venue.as_opponent(trial.opponent, trial.places)),
         )
         for player, trial in pairings
     ]

@@ -1,0 +1,103 @@
+"""What a benchmark found, as a table and as files."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from rich.console import Group
+from rich.text import Text
+
+from rts_baselines.csv_files import write_csv
+from rts_baselines.matches import Match, Player
+from rts_baselines.matches.tables import scores_table
+from rts_baselines.tables import as_text
+from rts_gym.files import FilePath, write_json
+from rts_gym.game.splits import Split
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Report(ABC):
+    """Printing it gives its table."""
+
+    suite: str
+    split: Split
+    rules_digest: str
+
+    @property
+    @abstractmethod
+    def win_rates(self) -> dict[str, float]:
+        """By opponent."""
+
+    @abstractmethod
+    def rows(self) -> list[dict[str, Any]]:
+        """A row per game."""
+
+    @abstractmethod
+    def __rich__(self) -> Group: ...
+
+    def summary(self) -> dict[str, Any]:
+        return {
+            "format_version": FORMAT_VERSION,
+            "rts_gym_version": version("rts-gym"),
+            "suite": self.suite,
+            "split": self.split,
+            "rules_digest": self.rules_digest,
+        }
+
+    def save(self, folder: FilePath, name: str = "evaluation") -> None:
+        """Write the rows as NAME.csv, and last the summary as NAME.json."""
+        rows, (rows_path, summary_path) = self.rows(), report_paths(folder, name)
+        Path(folder).mkdir(parents=True, exist_ok=True)
+        write_csv(rows_path, list(rows[0]), (row.values() for row in rows))
+        write_json(summary_path, self.summary())
+
+    def __str__(self) -> str:
+        return as_text(self)
+
+
+def report_paths(folder: FilePath, name: str = "evaluation") -> tuple[Path, Path]:
+    return Path(folder, f"{name}.csv"), Path(folder, f"{name}.json")
+
+
+@dataclass(frozen=True)
+class Evaluation(Report):
+    """Matches over one list of games."""
+
+    standard: bool  # False unless these are exactly the suite's games, opponents and rules
+    matches: Sequence[Match]  # the evaluated agent's come first
+
+    @property
+    def win_rates(self) -> dict[str, float]:
+        """The evaluated agent's, by opponent."""
+        own = (match for match in self.matches if match.agent == self.matches[0].agent)
+        return {match.opponent.name: match.win_rate for match in own}
+
+    def rows(self) -> list[dict[str, Any]]:
+        return [
+            _columns("agent", match.agent)
+            | _columns("opponent", match.opponent)
+            | record._asdict()
+            | {"rules_digest": self.rules_digest}
+            for match in self.matches
+            for record in match.records
+        ]
+
+    def summary(self) -> dict[str, Any]:
+        results = [match.summary() for match in self.matches]
+        return super().summary() | {"standard": self.standard, "results": results}
+
+    def __rich__(self) -> Group:
+        suite = self.suite if self.standard else f"A variant of {self.suite}"
+        games = f"{len(self.matches[0].records)} {self.split} games a row"
+        title = Text(f"{suite}: {games}, rules {self.rules_digest}")
+        return Group(title, "", scores_table(self.matches))
+
+
+def _columns(side: str, player: Player) -> dict[str, Any]:
+    terms = player._asdict()
+    return {side: terms.pop("name")} | {f"{side}_{key}": value for key, value in terms.items()}

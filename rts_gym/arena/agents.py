@@ -1,12 +1,13 @@
 """What a batch of fights needs of whoever plays in it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
-from rts_gym.arena.bout import Control
+from rts_gym.arena.bout import Bout, Control
 from rts_gym.arena.scripts import Script
 from rts_gym.arena.units import Units
+from rts_gym.compiled import entry
 
 # Given an array of one bout, it writes its seat's orders. It holds its memory of that fight but not
 # the bout, so that a batch can be copied or pickled.
@@ -26,12 +27,17 @@ class ArenaAgent(ABC):
 
 class ScriptAgent(ArenaAgent):
     def __init__(self, script: Script) -> None:
-        self.script = script
+        self.script = int(script)  # Numba is slow to take an enum
         self.name = script.name.lower().replace("_", "-")
 
     def join(self, bouts: Any, seat: int, units: Units) -> None:
-        players = bouts["players"]
-        players["control"][0, seat], players["script"][0, seat] = Control.SCRIPT, self.script
+        _follow_script(bouts, seat, self.script)
+
+
+@entry
+def _follow_script(bouts: Sequence[Bout], seat: int, script: int) -> None:
+    player = bouts[0].players[seat]
+    player.control, player.script = Control.SCRIPT, script
 
 
 def ask_every(bouts: Any, seat: int, period: int) -> None:

@@ -15,6 +15,7 @@ from rts_gym.arena.units import UnitsChoice, load_units
 from rts_gym.compiled import Matrix, Vector, entry, new_records, recognised
 
 Outcome = Literal["win", "loss", "draw"]
+_CAUSES = tuple(ending.name.lower() for ending in Ending)
 
 
 class Batch:
@@ -25,6 +26,7 @@ class Batch:
         self.bouts = new_records(Bout, size)
         self.bouts["fight"]["ending"] = Ending.DESTRUCTION
         self._minds: list[list[Mind | None]] = [[None, None] for _ in range(size)]
+        self._until = np.zeros(size, np.int64)
         self._due = np.zeros((size, 2), np.bool_)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -48,11 +50,11 @@ class Batch:
             raise ValueError(
                 f"a fight needs seat 0 or 1 and a seed below 2**63, not {seat}, {seed}"
             )
-        bouts = self.bouts[index, np.newaxis]
-        _start(bouts, self.units.table, _setup(load_scenario(scenario), self.units), seed, seat)
-        bouts["players"]["control"] = Control.ORDERS
-        for place, agent in zip((seat, 1 - seat), agents, strict=True):
-            self._minds[index][place] = agent.join(bouts, place, self.units) if agent else None
+        bouts, units, minds = self.bouts[index, np.newaxis], self.units, self._minds[index]
+        _start(bouts, units.table, _setup(load_scenario(scenario), units), seed, seat)
+        first, second = agents
+        minds[seat] = first.join(bouts, seat, units) if first else None
+        minds[1 - seat] = second.join(bouts, 1 - seat, units) if second else None
 
     def order(self, index: int, seat: int, orders: Sequence[int]) -> None:
         """Set the standing orders of a seat's first slots. See `orders.order_to`."""
@@ -73,9 +75,9 @@ class Batch:
         """Play each fight for so many frames, or to its end."""
         if frames < 1:
             raise ValueError(f"frames must be at least 1, not {frames}")
-        now = self.bouts["fight"]["frame"].astype(np.int64)
-        until = np.minimum(now + min(frames, NEVER), NEVER)
-        while _advance(self.bouts, self.units.table, until, self._due):
+        frames = min(frames, NEVER)
+        while _advance(self.bouts, self.units.table, frames, self._until, self._due):
+            frames = 0  # go on to the same frames
             for index, seat in np.argwhere(self._due).tolist():
                 self.answer(index, seat)
 
@@ -92,11 +94,24 @@ class Batch:
 
     def outcome(self, index: int, seat: int) -> Outcome:
         """A finished fight is won only by destroying the enemy and surviving."""
-        victor = winner(self.bouts[index].fight)
-        return "draw" if victor == NOBODY else "win" if victor == seat else "loss"
+        return self.verdict(index, seat)[0]
+
+    def verdict(self, index: int, seat: int) -> tuple[Outcome, str, float]:
+        """A finished fight's outcome and its cause, and the mean number of living units."""
+        victor, ending, mean_units = _verdict(self.bouts[index, np.newaxis])
+        outcome: Outcome = "draw" if victor == NOBODY else "win" if victor == seat else "loss"
+        return outcome, _CAUSES[ending], mean_units
 
 
 _setup = functools.lru_cache(maxsize=256)(Scenario.setup)
+
+
+@entry
+def _verdict(bouts: Sequence[Bout]) -> tuple[int, int, float]:
+    fight = bouts[0].fight
+    at_start = float(fight.armies[0].slots + fight.armies[1].slots)
+    mean_units = bouts[0].unit_frames / fight.frame if fight.frame > 0 else at_start
+    return winner(fight), fight.ending, mean_units
 
 
 @entry
@@ -108,17 +123,22 @@ def _start(
     seat: int,
 ) -> None:
     start_bout(bouts[0], tables[0], setups[0], seed, seat)
+    bouts[0].players[0].control = bouts[0].players[1].control = Control.ORDERS
 
 
 @entry
 def _advance(
     bouts: Sequence[Bout],
     tables: Sequence[UnitTable],
+    frames: int,
     until: Vector[np.int64],
     due: Matrix[np.bool_],
 ) -> bool:
+    """Whether any seat is due. Unless `frames` is 0, it first sets `until` that far ahead."""
     any_waits = False
     for index in range(len(bouts)):
+        if frames > 0:
+            until[index] = min(bouts[index].fight.frame + frames, NEVER)
         waits = advance_bout(bouts[index], tables[0], until[index])
         any_waits |= waits
         for seat in range(2):

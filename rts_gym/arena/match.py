@@ -8,7 +8,6 @@ import numpy as np
 from rts_gym.arena.batch import Batch, Outcome
 from rts_gym.arena.registry import load_agent
 from rts_gym.arena.scenarios import ScenarioChoice, load_scenario
-from rts_gym.arena.state import Ending
 from rts_gym.arena.units import UnitsChoice
 
 
@@ -53,17 +52,17 @@ def play(
 
 
 def _record(batch: Batch, scenario: str, seed: int, seat: int) -> FightRecord:
-    bout = batch.bouts[0]
-    own, other = bout.fight.armies[seat], bout.fight.armies[1 - seat]
-    frames = int(bout.fight.frame)
+    fight = batch.bouts[0].fight
+    own, other = fight.armies[seat], fight.armies[1 - seat]
+    outcome, cause, mean_units = batch.verdict(0, seat)
     return FightRecord(
         scenario=scenario,
         seed=seed,
         seat=seat,
-        outcome=batch.outcome(0, seat),
-        cause=Ending(bout.fight.ending).name.lower(),
-        ticks=frames,
-        mean_units=float(bout.unit_frames / frames if frames else own.slots + other.slots),
+        outcome=outcome,
+        cause=cause,
+        ticks=int(fight.frame),
+        mean_units=mean_units,
         units_lost=int(own.slots - np.count_nonzero(own.hp)),
         units_killed=int(other.slots - np.count_nonzero(other.hp)),
         hp_left=int(own.hp.sum()),

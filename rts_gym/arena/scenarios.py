@@ -57,6 +57,9 @@ class Scenario(Strict):
             raise ValueError("the field must be 3 spreads high, and a gap and 3 spreads wide")
         return self
 
+    def __hash__(self) -> int:
+        return hash(self.name)  # hashing every field takes longer than starting a fight
+
     def setup(self, units: Units) -> Any:
         """The scenario as an array of one `Setup`."""
         setups = new_records(Setup, 1)

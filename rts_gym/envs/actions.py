@@ -137,7 +137,8 @@ def checked_actions(actions: object, shape: tuple[int, ...], count: int) -> Vect
             f"actions must be integers of shape {shape}, not {array.dtype} of shape {array.shape}"
         )
     flat = array.astype(np.int64).reshape(-1)
-    for action in flat.tolist():
-        if not 0 <= action < count:
-            raise ValueError(f"an action must be from 0 to {count - 1}, not {action}")
+    # Read without sign, a negative action is the largest. `max` takes five times as long.
+    worst = flat.item(flat.view(np.uint64).argmax()) if flat.size else 0
+    if not 0 <= worst < count:
+        raise ValueError(f"an action must be from 0 to {count - 1}, not {worst}")
     return flat

@@ -89,6 +89,11 @@ class BaseCore(ABC):
     @abstractmethod
     def reset(self, index: int, generator: np.random.Generator) -> None: ...
 
+    def reset_rows(self, rows: list[int], generators: list[np.random.Generator]) -> None:
+        """Each with its generator. A core whose games are short does this in fewer calls."""
+        for row, generator in zip(rows, generators, strict=True):
+            self.reset(row, generator)
+
     @abstractmethod
     def step(self, actions: NDArray[np.int64]) -> int:
         """A game that is over stays as it is. Returns how many are over."""
@@ -98,7 +103,7 @@ class BaseCore(ABC):
 
     @abstractmethod
     def last_info(self, index: int) -> Info:
-        """What `info` gains when the game is over."""
+        """What `info` gains when the game is over: a number or a text for each key."""
 
     @abstractmethod
     def picture(self, index: int) -> NDArray[np.uint8]:

@@ -17,7 +17,14 @@ from numpy.typing import NDArray
 
 from rts_gym.envs.base import CoreT, Info, Layout
 from rts_gym.envs.core import Core, FullLayout
-from rts_gym.envs.infos import sparse_infos, step_infos
+from rts_gym.envs.infos import (
+    Snapshot,
+    flagged,
+    object_column,
+    snapshot_infos,
+    sparse_infos,
+    step_infos,
+)
 from rts_gym.envs.report import Report
 
 MAX_ENVS = 16_384  # a full game takes just under 1 MB
@@ -25,12 +32,14 @@ MAX_ENVS = 16_384  # a full game takes just under 1 MB
 Array = NDArray[Any]
 
 
-class _Finish(NamedTuple):
-    """The last step of a game, kept from the reset that may follow at once."""
+class _Endings(NamedTuple):
+    """The games of one core that a step has ended, kept from the resets that may follow at once."""
 
-    env: int
-    reward: float
-    info: Info  # what the infos gain
+    envs: list[int]
+    last_infos: list[Info]
+    # Only under SAME_STEP.
+    observations: list[Any] = []
+    snapshots: list[Snapshot] = []
 
 
 class NativeVectorEnv(Layout[CoreT], VectorEnv[Any, Array, Array]):
@@ -68,19 +77,20 @@ class NativeVectorEnv(Layout[CoreT], VectorEnv[Any, Array, Array]):
         self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
     ) -> tuple[Any, Info]:
         chosen, seeds = self._chosen_for_reset(options or {}), self._seed_of_each(seed)
-        for env in chosen:
+        for env in np.flatnonzero(chosen).tolist():
             if seeds[env] is not None:
                 self._generators[env] = seeding.np_random(seeds[env])[0]
         super().reset(seed=seeds[0])
         self._is_ready = False
-        infos = []
-        for env in chosen:
-            core, row = self._places[env]
-            core.reset(row, self._generators[env])
-            infos.append(core.info(row))
+        snapshots = []
+        for core, share in zip(self.cores, self._shares, strict=True):
+            rows = np.flatnonzero(chosen[share])
+            self._reset_rows(core, share, rows.tolist())
+            snapshots.append(Snapshot.of(core, rows, share.start))
         self._is_ready = True
         self._show(self.cores[0])
-        return self._observations(self._report()), sparse_infos(infos, chosen, self.num_envs)
+        infos = snapshot_infos(self.cores[0], Snapshot.joined(snapshots), chosen)
+        return self._observations(self._report()), infos if chosen.any() else {}
 
     def step(self, actions: Array) -> tuple[Any, Array, Array, Array, Info]:
         self._require_game()
@@ -89,17 +99,16 @@ class NativeVectorEnv(Layout[CoreT], VectorEnv[Any, Array, Array]):
             raise ResetNeeded("a game is over: call reset(options={'reset_mask': terminated})")
         actions = self._checked(actions, (self.num_envs,))
         self._is_ready = False
-        finishes = self._play_in_threads(actions)
+        endings = self._play_in_threads(actions)
         self._is_ready = True
         self._show(self.cores[0])
         report = self._report()
-        infos, terminated = step_infos(report, self.cores[0]), np.zeros(self.num_envs, bool)
-        if finishes:
-            for finish in finishes:
-                terminated[finish.env], report.rewards[finish.env] = True, finish.reward
-            envs = [finish.env for finish in finishes]
-            infos |= sparse_infos([finish.info for finish in finishes], envs, self.num_envs)
-        truncated = np.zeros(self.num_envs, bool)
+        terminated, truncated = np.zeros(self.num_envs, bool), np.zeros(self.num_envs, bool)
+        infos = step_infos(self.cores[0], report.masks, report.terms, report.facts, ~truncated)
+        if endings:
+            for env in endings.envs:
+                terminated[env] = True
+            infos |= self._ending_infos(endings, terminated.copy())
         return self._observations(report), report.rewards, terminated, truncated, infos
 
     def action_masks(self) -> NDArray[np.bool_]:
@@ -114,14 +123,14 @@ class NativeVectorEnv(Layout[CoreT], VectorEnv[Any, Array, Array]):
             return tuple(core.picture(row) for core, row in self._places)
         return self._render(self.cores[0])
 
-    def _chosen_for_reset(self, options: Info) -> list[int]:
+    def _chosen_for_reset(self, options: Info) -> NDArray[np.bool_]:
         self._refuse_options(options, known=("reset_mask",))
-        chosen = np.asarray(options.get("reset_mask", np.ones(self.num_envs, bool)))
+        chosen = np.array(options.get("reset_mask", np.ones(self.num_envs, bool)))
         if chosen.dtype != bool or chosen.shape != (self.num_envs,):
             raise ValueError(f"reset_mask must be a bool array of shape ({self.num_envs},)")
         if not (self._is_ready or chosen.all()):
             raise ResetNeeded("no game is in progress: reset every env")
-        return np.flatnonzero(chosen).tolist()
+        return chosen
 
     def _seed_of_each(self, seed: int | Sequence[int | None] | None) -> Sequence[int | None]:
         if not isinstance(seed, Sequence):
@@ -130,42 +139,49 @@ class NativeVectorEnv(Layout[CoreT], VectorEnv[Any, Array, Array]):
             raise ValueError(f"give {self.num_envs} seeds, not {len(seed)}")
         return seed
 
-    def _play_in_threads(self, actions: Array) -> list[_Finish]:
+    def _play_in_threads(self, actions: Array) -> _Endings | None:
+        if len(self.cores) == 1:
+            return self._play(self.cores[0], self._shares[0], actions)
         (first, own_share), *others = zip(self.cores, self._shares, strict=True)
-        if not others:
-            return self._play(first, own_share, actions)
         pool = _pool(os.getpid(), len(self.cores))
         jobs = [pool.submit(self._play, core, share, actions) for core, share in others]
         try:
-            finishes = self._play(first, own_share, actions)
+            own = self._play(first, own_share, actions)
         finally:
             wait(jobs)  # no thread may still be playing when the caller sees an error
-        return finishes + [finish for job in jobs for finish in job.result()]
+        parts = [part for part in (own, *(job.result() for job in jobs)) if part]
+        joined = (list(itertools.chain(*field)) for field in zip(*parts, strict=True))
+        return _Endings(*joined) if parts else None
 
-    def _play(self, core: CoreT, share: slice, actions: Array) -> list[_Finish]:
+    def _play(self, core: CoreT, share: slice, actions: Array) -> _Endings | None:
         """One core's step, with the resets that the autoreset mode asks for."""
-        ended_before = core.finished_rows()
+        mode, first = self.autoreset_mode, share.start
+        ended_before = core.finished_rows() if mode is AutoresetMode.NEXT_STEP else []
         if core.step(actions[share]) == 0:
-            return []
+            return None
         self._reset_rows(core, share, ended_before)
-        ended = core.finished_rows()
-        finishes = [
-            _Finish(share.start + row, core.report.rewards[row], self._last_info(core, row))
-            for row in ended
-        ]
-        if self.autoreset_mode == AutoresetMode.SAME_STEP:
-            self._reset_rows(core, share, ended)
-        return finishes
-
-    def _last_info(self, core: CoreT, row: int) -> Info:
-        if self.autoreset_mode != AutoresetMode.SAME_STEP:
-            return core.last_info(row)
-        info = core.info(row) | core.last_info(row)
-        return {"final_obs": core.observation(row), "final_info": info}
+        if not (rows := core.finished_rows()):
+            return None
+        envs, last_infos = [first + row for row in rows], list(map(core.last_info, rows))
+        if mode is not AutoresetMode.SAME_STEP:
+            return _Endings(envs, last_infos)
+        observations = list(map(core.observation, rows))
+        snapshot, rewards = Snapshot.of(core, np.array(rows), first), core.report.rewards.copy()
+        self._reset_rows(core, share, rows)
+        core.report.rewards[:] = rewards
+        return _Endings(envs, last_infos, observations, [snapshot])
 
     def _reset_rows(self, core: CoreT, share: slice, rows: list[int]) -> None:
-        for row in rows:
-            core.reset(row, self._generators[share.start + row])
+        if rows:
+            core.reset_rows(rows, [self._generators[share.start + row] for row in rows])
+
+    def _ending_infos(self, endings: _Endings, ended: NDArray[np.bool_]) -> Info:
+        infos = sparse_infos(endings.last_infos, endings.envs, ended)
+        if not endings.snapshots:
+            return infos
+        infos |= snapshot_infos(self.cores[0], Snapshot.joined(endings.snapshots), ended)
+        observations = object_column(endings.observations, endings.envs, self.num_envs)
+        return flagged({"final_obs": observations, "final_info": infos}, ended)
 
     def _observations(self, report: Report) -> Any:
         cores = self.cores

@@ -8,16 +8,14 @@ from numpy.typing import NDArray
 
 from rts_gym.arena.batch import Batch
 from rts_gym.arena.bout import DECISION_FRAMES, Bout
-from rts_gym.arena.state import Ending, UnitTable, is_over
+from rts_gym.arena.state import UnitTable, is_over
 from rts_gym.compiled import Matrix, Vector, entry, recognised
 from rts_gym.envs.base import BaseCore, Info, refusal_names
 from rts_gym.envs.micro.actions import Refusal, action_names, fill_mask, take_actions
 from rts_gym.envs.micro.observations import Blocks, observe
 from rts_gym.envs.micro.rewards import TERM_NAMES, measure
 from rts_gym.envs.micro.tasks import Episode, MicroCurriculum
-from rts_gym.envs.report import OUTCOME_TERM, Fact, settle
-
-OUTCOMES = {1.0: "win", 0.0: "draw", -1.0: "loss"}  # by their potential
+from rts_gym.envs.report import Fact, settle
 
 
 class MicroCore(BaseCore):
@@ -32,43 +30,46 @@ class MicroCore(BaseCore):
         self.batch = Batch(count, curriculum.units)
         self.episodes: dict[int, Episode] = {}
         self._blocks = capacity.blocks(curriculum.units)
+        self._all_rows = np.arange(count)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
         self._blocks = recognised(self._blocks, Blocks)
 
     def reset(self, index: int, generator: np.random.Generator) -> None:
-        episode = self.episodes[index] = self.curriculum.draw(generator)
-        agents = None, episode.opponent
-        self.batch.start(index, episode.scenario, episode.seed, agents, episode.seat)
-        self.seats[index] = episode.seat
-        self._potentials[index] = self.report.facts[index] = 0
-        self._fill(index, index + 1)
+        self.reset_rows([index], [generator])
+
+    def reset_rows(self, rows: list[int], generators: list[np.random.Generator]) -> None:
+        for row, generator in zip(rows, generators, strict=True):
+            opponent, scenario, seed, seat = self.episodes[row] = self.curriculum.draw(generator)
+            self.batch.start(row, scenario, seed, (None, opponent), seat)
+            self.seats[row] = seat
+        self._fill(np.array(rows, np.int64))
 
     def step(self, actions: NDArray[np.int64]) -> int:
         batch, facts = self.batch, self.report.facts
         take_actions(batch.bouts, batch.units.table, self._blocks, self.seats, actions, facts)
         batch.advance(DECISION_FRAMES)
-        return self._fill(0, len(self.seats))
+        return self._fill(self._all_rows)
 
-    def _fill(self, start: int, stop: int) -> int:
+    def _fill(self, rows: Vector[np.int64]) -> int:
         state = self.batch.bouts, self.batch.units.table, self._blocks, self.seats, self._potentials
-        return _fill_rows(start, stop, self.curriculum.options.shaping, *state, *self.report)
+        return _fill_rows(rows, self.curriculum.options.shaping, *state, *self.report)
 
     def finished_rows(self) -> list[int]:
         return self.batch.bouts["fight"]["ending"].nonzero()[0].tolist()
 
     def last_info(self, index: int) -> Info:
-        episode, bouts = self.episodes[index], self.batch.bouts
-        fights = bouts["fight"]
+        opponent, scenario, seed, seat = self.episodes[index]
+        outcome, cause, mean_units = self.batch.verdict(index, seat)
         return {
-            "outcome": OUTCOMES[self._potentials.item(index, OUTCOME_TERM)],
-            "cause": Ending(fights["ending"].item(index)).name.lower(),
-            "mean_units": bouts["unit_frames"].item(index) / fights["frame"].item(index),
-            "scenario": episode.scenario.name,
-            "seed": episode.seed,
-            "opponent": episode.opponent.name,
-            "seat": episode.seat,
+            "outcome": outcome,
+            "cause": cause,
+            "mean_units": mean_units,
+            "scenario": scenario.name,
+            "seed": seed,
+            "opponent": opponent.name,
+            "seat": seat,
         }
 
     def picture(self, index: int) -> NDArray[np.uint8]:
@@ -79,8 +80,7 @@ class MicroCore(BaseCore):
 
 @entry
 def _fill_rows(
-    start: int,
-    stop: int,
+    rows: Vector[np.int64],
     shaping: float,
     bouts: Sequence[Bout],
     tables: Sequence[UnitTable],
@@ -95,8 +95,13 @@ def _fill_rows(
 ) -> int:
     """Bring some rows of a `Report` up to date. Returns how many of their fights are over."""
     finished = 0
-    for index in range(start, stop):
+    for row in rows:
+        index = int(row)
         fight, table, seat = bouts[index].fight, tables[0], seats[index]
+        if fight.frame == 0:
+            facts[index, Fact.REFUSAL] = facts[index, Fact.ILLEGAL_ACTIONS] = 0
+            for term in range(potentials.shape[1]):
+                potentials[index, term] = 0.0
         observe(fight, table, blocks[0], seat, observations[index])
         fill_mask(fight, table, blocks[0], seat, masks[index])
         measure(fight, table, seat, terms[index])

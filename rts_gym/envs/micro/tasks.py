@@ -1,8 +1,9 @@
 """The options of RTS-Micro-v0, and the draw of each episode's opponent, scenario, seed and seat."""
 
+import itertools
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pydantic
@@ -52,25 +53,22 @@ class Episode(NamedTuple):
     seat: int
 
 
-class _LoadedTask(NamedTuple):
-    opponents: list[ArenaAgent]
-    scenarios: list[Scenario]
+_Pairings: TypeAlias = list[tuple[ArenaAgent, Scenario]]  # a loaded task
 
 
-class MicroCurriculum(BaseCurriculum[Task, _LoadedTask]):
+class MicroCurriculum(BaseCurriculum[Task, _Pairings]):
     def __init__(self, keywords: Mapping[str, Any]) -> None:
         self.options = validated(Options, keywords, "RTS-Micro-v0")
         self.units = load_units(self.options.units)
         self.capacity = Capacity.of(self.options.scenarios(), self.units)
         super().__init__(Task, self.options)
 
-    def _load(self, task: Task) -> _LoadedTask:
-        loaded = _LoadedTask([load_agent(choice) for choice in task.opponent], task.scenarios())
-        for scenario in loaded.scenarios:
+    def _load(self, task: Task) -> _Pairings:
+        pairings = list(itertools.product(map(load_agent, task.opponent), task.scenarios()))
+        for opponent, scenario in pairings:
             self._require_room(scenario)
-            for opponent in loaded.opponents:
-                self._try_start(scenario, opponent)
-        return loaded
+            self._try_start(scenario, opponent)
+        return pairings
 
     def _require_room(self, scenario: Scenario) -> None:
         if not self.capacity.holds(Capacity.of([scenario], self.units)):
@@ -87,10 +85,8 @@ class MicroCurriculum(BaseCurriculum[Task, _LoadedTask]):
             raise ValueError(f"in {scenario.name!r} no unit has a weapon for any enemy")
 
     def draw(self, generator: np.random.Generator) -> Episode:
-        task = self._draw_task(generator)
-        # One number with a digit for each choice: drawing several at once is far slower.
-        choices = int(generator.integers(len(task.opponents) * len(task.scenarios) * 2))
-        choices, seat = divmod(choices, 2)
-        opponent, scenario = divmod(choices, len(task.scenarios))
-        seed = game_seed(self.options.split, int(generator.integers(GAMES_PER_SPLIT)))
-        return Episode(task.opponents[opponent], task.scenarios[scenario], seed, seat)
+        pairings = self._draw_task(generator)
+        # One raw number, as `generator.integers` takes longer than starting the fight.
+        rest, number = divmod(generator.bit_generator.random_raw(), GAMES_PER_SPLIT)
+        opponent, scenario = pairings[int(generator.random() * len(pairings))]
+        return Episode(opponent, scenario, game_seed(self.options.split, number), rest % 2)

@@ -29,6 +29,24 @@ def has_ended(pid):
         return True
 
 
+def kill_command(line, when, preamble=""):
+    """Run `rts-gym` until `when()`, and `kill -9` it alone. All that it started must then end.
+
+    Returns how many such processes there were.
+    """
+    program = f"{preamble}\nfrom rts_baselines.cli import main; main()"
+    command = subprocess.Popen([sys.executable, "-c", program, *line.split()])
+    try:
+        wait_for(lambda: command.poll() is not None or when())
+        assert command.poll() is None, "it ended by itself"
+        left = psutil.Process(command.pid).children(recursive=True)
+    finally:
+        command.kill()
+        command.wait()
+    wait_for(lambda: all(has_ended(process.pid) for process in left), seconds=20)
+    return len(left)
+
+
 def parent_of(pid):
     return psutil.Process(int(pid)).ppid()
 

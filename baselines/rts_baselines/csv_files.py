@@ -5,7 +5,9 @@ import io
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from rts_gym.files import write_atomically
+from rts_gym.files import read_text, write_atomically
+
+MAX_CSV_BYTES = 200_000_000
 
 _GUARD = "'"
 # With the guard itself, so that reading can tell a guard from the text's own first character.
@@ -22,11 +24,12 @@ def write_csv(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]
 
 def read_csv(path: Path) -> list[list[str]]:
     """The rows below the header, with their text as it was given to `write_csv`."""
-    with path.open(newline="", encoding="utf-8") as file:
-        try:
-            return [[cell.removeprefix(_GUARD) for cell in row] for row in csv.reader(file)][1:]
-        except (csv.Error, UnicodeDecodeError) as error:
-            raise ValueError(f"{path}: {error}") from None
+    reader = csv.reader(io.StringIO(read_text(path, MAX_CSV_BYTES)))
+    try:
+        rows = [row for row in reader if "".join(row).strip()]
+    except csv.Error as error:
+        raise ValueError(f"{path}, line {reader.line_num}: {error}") from None
+    return [[cell.removeprefix(_GUARD) for cell in row] for row in rows[1:]]
 
 
 def _guarded(row: Iterable[object]) -> list[object]:

@@ -29,17 +29,21 @@ def write_dataset(
 
     Returns the summary, which ends with the description.
     """
-    rows, sizes = [], {}
+    rows, sizes, archives = [], {}, {}
     for split in SPLITS:
         played, content = record(split), io.BytesIO()
         steps = joined(played)
         np.savez_compressed(content, allow_pickle=False, **steps)
-        write_atomically(folder / f"{split}.npz", content.getvalue())
+        archives[f"{split}.npz"] = content.getvalue()
         sizes[split] = {"games": len(played), "steps": len(steps["games"])}
         rows += [
             [split, number, *(game.info[fact] for fact in facts)]
             for number, game in enumerate(played)
         ]
+    # Only now, and the summary last: a folder that has one never mixes two datasets.
+    (folder / SUMMARY_FILE).unlink(missing_ok=True)
+    for name, archive in archives.items():
+        write_atomically(folder / name, archive)
     write_csv(folder / GAMES_FILE, ["split", "game", *facts], rows)
     summary = {
         "format_version": FORMAT_VERSION,

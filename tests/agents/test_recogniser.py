@@ -40,6 +40,15 @@ def test_what_does_not_fit_is_refused(tmp_path):
         OpponentBelief(make(), tmp_path)
 
 
+def test_a_model_with_more_outputs_than_styles_never_reaches_the_kernel(tmp_path):
+    shipped = load_policy(SHIPPED_FOLDER).policy
+    first, last = shipped.layers
+    doubled = last._make(np.concatenate([part, part], axis=-1) for part in last)
+    save_policy(Policy(shipped.spec.model_copy(update={"heads": 2}), [first, doubled]), tmp_path)
+    with pytest.raises(ValueError, match=f"{tmp_path.name}: styles is no model of styles"):
+        load_classifier(FEATURES, tmp_path)
+
+
 @pytest.mark.parametrize("new_unit", [False, True])
 def test_a_recogniser_starts_neutral_and_heeds_only_what_it_sees(new_unit, toml_file):
     scout = '[units.spy]\nmade_at = "hall"\ncost = { gold = 1, ticks = 9 }\nhp = 9\nstep_ticks = 9'

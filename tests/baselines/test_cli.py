@@ -40,6 +40,41 @@ def test_evaluate_writes_what_it_prints(run, tmp_path):
     assert json.loads(out)["split"] == "validation"
 
 
+def test_evaluate_replaces_results_only_by_force(run, tmp_path):
+    line = "evaluate kiter --suite micro-v0 --games 1 --out here"
+    run(line)
+    before = (tmp_path / "here/evaluation.json").read_text()
+    assert "exists: choose another place, or add --force" in run(line.replace("kiter", "random"))[2]
+    assert (tmp_path / "here/evaluation.json").read_text() == before
+    assert run(line.replace("kiter", "random") + " --force")[0] == 0
+    assert '"random"' in (tmp_path / "here/evaluation.json").read_text()
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "evaluate passive --out",
+        "match passive passive --replays",
+        "tournament passive random --out",
+        "dataset --out",
+        "reproduce baselines --row random --out",
+    ],
+)
+@pytest.mark.parametrize("out", ["taken", "taken/inner"])
+def test_a_file_in_a_folders_place_is_refused_before_any_game(run, tmp_path, line, out):
+    (tmp_path / "taken").write_text("mine")
+    code, printed, err = run(f"{line} {out}")
+    assert (code, printed, (tmp_path / "taken").read_text()) == (2, "", "mine")
+    assert "taken" in err
+    assert "folder" in err
+
+
+def test_an_agents_own_fault_keeps_its_traceback(run, tmp_path):
+    (tmp_path / "bot.py").write_text(TALKATIVE_AGENT.replace('print("thinking")', 'int("x")'))
+    with pytest.raises(ValueError, match="invalid literal"):
+        run("match bot.py:Talker passive --map small --games 1")
+
+
 def test_list_and_help(run):
     assert all(name in run("list")[1] for name in ("RTS-Full-v0", "knights-rush", "coast"))
     assert "evaluate" in run("")[1]

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from rts_agents.learned import Policy, read_policy
 from rts_gym.compiled import Matrix, Vector, entry, kernel
 from rts_gym.envs.classify.styles import STYLES
-from rts_gym.files import FilePath
+from rts_gym.files import FilePath, blaming
 
 SHIPPED_FOLDER = Path(__file__).with_name("shipped")
 
@@ -22,7 +22,8 @@ class Classifier:
 
     def __init__(self, policy: Policy, names: Sequence[str]) -> None:
         spec = policy.spec
-        if spec.action_names != STYLES or len(spec.hidden_sizes) != 1 or spec.activation != "relu":
+        shape = spec.action_names, spec.heads or 1, len(spec.hidden_sizes), spec.activation
+        if shape != (STYLES, 1, 1, "relu"):
             raise ValueError(f"{spec.name} is no model of styles; `rts-gym learn-styles` makes one")
         if missing := [name for name in spec.inputs if name not in names]:
             raise ValueError(f"{spec.name} reads features that the game lacks: {missing}")
@@ -43,7 +44,9 @@ class Classifier:
 
 def load_classifier(names: Sequence[str], folder: FilePath | None = None) -> Classifier:
     """The shipped model, or the one that `rts-gym learn-styles` has put in `folder`."""
-    return Classifier(_shipped() if folder is None else read_policy(folder), names)
+    policy = _shipped() if folder is None else read_policy(folder)
+    with blaming(folder or SHIPPED_FOLDER):
+        return Classifier(policy, names)
 
 
 @functools.cache

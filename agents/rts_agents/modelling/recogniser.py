@@ -6,14 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rts_agents.modelling.classifier import load_classifier
-from rts_gym.compiled import new_records
+from rts_gym.compiled import new_records, recognised
 from rts_gym.envs.classify.evidence import Evidence, evidence_names, look
 from rts_gym.envs.classify.styles import STYLES
 from rts_gym.files import FilePath
 from rts_gym.game.knowledge import Knowledge
 from rts_gym.rules import Rules
-
-_EVIDENCE_DTYPE = new_records(Evidence, 0).dtype
 
 
 class Beliefs:
@@ -22,18 +20,20 @@ class Beliefs:
     def __init__(self, count: int, rules: Rules, model: FilePath | None = None) -> None:
         names = evidence_names(rules)
         self._classifier = load_classifier(names, model)
-        self._evidence_bytes = np.zeros((count, _EVIDENCE_DTYPE.itemsize), np.uint8)
+        self._evidences = new_records(Evidence, count)
         self._features = np.zeros((count, len(names)), np.float32)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._evidences = recognised(self._evidences, Evidence)
 
     def forget(self, rows: Any) -> None:
         """For games that have just begun."""
-        self._evidence_bytes[rows] = 0
+        self._evidences[rows] = 0
 
     def update(self, games: Any, seats: NDArray[np.int64]) -> NDArray[np.float32]:
         """Confidences as [game, style]."""
-        # Kept as bytes, since a copy of the records would have a dtype that Numba knows slowly.
-        evidences: Any = np.frombuffer(self._evidence_bytes, _EVIDENCE_DTYPE)
-        look(games, seats, evidences, self._features)
+        look(games, seats, self._evidences, self._features)
         return self._classifier.confidences(self._features)
 
 

@@ -4,8 +4,11 @@ A command is a function with typer's annotations, listed in COMMANDS. It imports
 when it runs, so that no command waits for another's libraries.
 """
 
+import re
 import sys
+import traceback
 from collections.abc import Callable
+from pathlib import Path
 from typing import NoReturn
 
 import typer
@@ -63,7 +66,22 @@ def main(arguments: list[str] | None = None, commands: Commands = COMMANDS) -> N
     except typer.TyperException as error:
         _refuse(error.format_message())
     except (ValueError, OSError) as error:
-        _refuse(str(error))
+        if _is_an_agents(error):
+            raise
+        _refuse(_cause(error))
+
+
+def _is_an_agents(error: Exception) -> bool:
+    """A fault in a user's `act` is no bad input, and its author needs the traceback."""
+    text = "".join(traceback.format_exception(error))  # a worker's frames come only as text
+    files = re.findall(r'File "(.+)", line \d+, in act$', text, re.MULTILINE)
+    return any("rts_agents" not in Path(file).parts for file in files)
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename and error.strerror:
+        return f"{error.filename}: {error.strerror.lower()}"
+    return str(error)
 
 
 def _refuse(message: str) -> NoReturn:

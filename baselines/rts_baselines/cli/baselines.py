@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from rts_baselines.cli.options import Jobs, Scheduler
+from rts_baselines.folders import require_folder
 from rts_baselines.names import named
 from rts_baselines.workers import on_cluster
 from rts_gym.extras import require_extra
@@ -36,6 +37,9 @@ def reproduce_baselines(
         for row in (named("row", name, ROWS) for name in rows or ROWS)
         if set(row.suites) & set(suites or SUITES)
     ]
+    if not chosen:
+        raise ValueError("none of these rows plays any of these suites")
+    require_folder(out)
     with on_cluster(scheduler):
         if learners := [row for row in chosen if row.steps]:
             require_extra("train", "sb3_contrib", "training")

@@ -8,7 +8,8 @@ from typing import Annotated, Any
 from rich.console import Group
 from typer import Option
 
-from rts_baselines.cli.options import Force, Jobs, Json, SplitName, make_room, show
+from rts_baselines.cli.options import Force, Jobs, Json, SplitName, show
+from rts_baselines.folders import make_room
 from rts_baselines.tables import percent, table
 from rts_gym.files import validated
 

@@ -12,9 +12,9 @@ from rts_baselines.cli.options import (
     Jobs,
     Json,
     SplitName,
-    make_room,
     show,
 )
+from rts_baselines.folders import make_room
 from rts_baselines.tables import percent, table
 from rts_gym.extras import require_extra
 from rts_gym.files import validated

@@ -10,6 +10,7 @@ from typer import Argument, Option
 
 from rts_baselines.cli.options import (
     AGENT_HELP,
+    Force,
     Jobs,
     Json,
     Maps,
@@ -21,6 +22,7 @@ from rts_baselines.cli.options import (
     check_agents,
     show,
 )
+from rts_baselines.folders import make_room, require_folder
 from rts_baselines.names import named
 from rts_baselines.tables import table
 from rts_baselines.workers import on_cluster
@@ -51,6 +53,8 @@ def match(
         raise ValueError("give --replays or --scheduler, not both: workers would keep the files")
     venue, places = choose_venue(maps, None if arena is None else [arena], rules)
     check_agents(a, b, in_arena=arena is not None)
+    if replays:
+        require_folder(replays)
     # An agent's prints must not spoil the JSON.
     with on_cluster(scheduler), contextlib.redirect_stdout(sys.stderr):
         result = venue.match(a, b, schedule(places, games, split, seed), jobs=jobs, replays=replays)
@@ -79,6 +83,7 @@ def evaluate(
     out: Annotated[
         Path | None, Option(help="A folder for evaluation.csv (a row per game) and .json.")
     ] = None,
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Benchmark an agent on a fixed list of unseen games."""
@@ -86,30 +91,38 @@ def evaluate(
     from rts_baselines.evaluation.suites import FULL_UNITS, MICRO, SUITES
     from rts_baselines.modelling import benchmark
 
-    result: evaluation.Report
+    plan = named("suite", suite, {**SUITES, benchmark.SUITE: None})
     terms: dict[str, Any] = {"games": games, "split": split, "rules": rules, "jobs": jobs}
-    if suite == benchmark.SUITE:
-        if opponents or maps or scenarios or experts:
-            raise ValueError(f"{suite} takes no --opponent, --map, --scenario or --experts")
-        with on_cluster(scheduler):
-            result = benchmark.evaluate_declarations(agent, **terms)
-    else:
-        env_id = named("suite", suite, SUITES).env_id
-        players = [] if env_id == FULL_UNITS else [agent]  # a policy of that env is no agent
-        check_agents(*players, *(opponents or []), in_arena=env_id == MICRO)
-        with on_cluster(scheduler), contextlib.redirect_stdout(sys.stderr):
-            result = evaluation.evaluate(
-                agent,
-                suite,
-                opponents=opponents,
-                maps=maps,
-                scenarios=scenarios,
-                experts=experts,
-                **terms,
-            )
-    show(result.summary(), result, as_json)
+    if plan:
+        players = [] if plan.env_id == FULL_UNITS else [agent]  # a policy of that env is no agent
+        check_agents(*players, *(opponents or []), in_arena=plan.env_id == MICRO)
+        terms |= {"opponents": opponents, "maps": maps, "scenarios": scenarios, "experts": experts}
+    elif opponents or maps or scenarios or experts:
+        raise ValueError(f"{suite} takes no --opponent, --map, --scenario or --experts")
     if out:
-        result.save(out)
+        _make_room_for_report(out, suite, force)
+    result: evaluation.Report
+    with on_cluster(scheduler), contextlib.redirect_stdout(sys.stderr):
+        if not plan:
+            result = benchmark.evaluate_declarations(agent, **terms)
+            if out:
+                result.save(out)
+        elif out:
+            result = evaluation.evaluate_into(out, "evaluation", agent, suite, **terms)
+        else:
+            result = evaluation.evaluate(agent, suite, **terms)
+    show(result.summary(), result, as_json)
+
+
+def _make_room_for_report(out: Path, suite: str, force: bool) -> None:
+    """An unfinished evaluation has already been given the room."""
+    from rts_baselines.evaluation.checkpoints import journal_path
+    from rts_baselines.evaluation.reports import report_paths
+
+    journal = journal_path(out, suite)
+    make_room(report_paths(out), force or journal.exists())
+    if force:
+        journal.unlink(missing_ok=True)
 
 
 def list_names(as_json: Json = False) -> None:

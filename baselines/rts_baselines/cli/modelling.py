@@ -16,9 +16,9 @@ from rts_baselines.cli.options import (
     Scheduler,
     SplitName,
     check_agents,
-    make_room,
     show,
 )
+from rts_baselines.folders import make_room
 from rts_baselines.names import named
 from rts_baselines.tables import table
 from rts_baselines.workers import on_cluster

@@ -4,7 +4,6 @@ import contextlib
 import importlib
 import json
 import sys
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -48,16 +47,6 @@ def check_agents(*choices: str, in_arena: bool = False) -> None:
                 registry.load_agent(choice)
         except (TypeError, SyntaxError) as error:
             raise ValueError(f"cannot load the agent {choice!r}: {error}") from error
-
-
-def make_room(paths: Iterable[Path], force: bool) -> None:
-    """Before the work, so that none is wasted."""
-    for path in paths:
-        if path.is_dir():
-            raise ValueError(f"{path} is a folder, where a file is to go")
-        if path.exists() and not force:
-            raise ValueError(f"{path} exists: choose another place, or add --force")
-        path.parent.mkdir(parents=True, exist_ok=True)
 
 
 def show(data: Any, table: RenderableType, as_json: bool = False) -> None:

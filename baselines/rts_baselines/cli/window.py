@@ -12,8 +12,8 @@ from rts_baselines.cli.options import (
     RulesPath,
     SplitName,
     check_agents,
-    make_room,
 )
+from rts_baselines.folders import make_room
 from rts_gym.screens import require_display
 
 if TYPE_CHECKING:

@@ -2,17 +2,20 @@
 
 import dataclasses
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
 from rich.console import Console
 from rich.progress import track
 
+from rts_baselines.evaluation.checkpoints import Checkpoints, journal_path
 from rts_baselines.evaluation.reports import Evaluation
 from rts_baselines.evaluation.suites import SUITES, Trial
 from rts_baselines.matches import VENUES, Match, Venue
 from rts_baselines.names import named
 from rts_gym.arena.scenarios import ScenarioChoice
+from rts_gym.files import FilePath
 from rts_gym.game.maps import MapChoice
 from rts_gym.game.splits import Split
 
@@ -29,6 +32,7 @@ def evaluate(
     rules: Any = None,
     experts: bool = False,
     jobs: int = 1,
+    journal: Path | None = None,
 ) -> Evaluation:
     """Play a suite's games, each to its end.
 
@@ -36,59 +40,64 @@ def evaluate(
     or a Stable-Baselines3 model. `games` keeps the first so many against each opponent. With
     `experts`, the suite's experts play the same games, and the agent also plays each of them. In
     the arena `rules` are its units. Tune on `split="validation"`. No result depends on `jobs`.
+    `journal` is for `evaluate_into`.
     """
     plan = named("suite", suite, SUITES)
     if games is None:
         games = plan.expert_games if experts else plan.games
     trials = plan.varied(_listed(opponents), _listed(maps), _listed(scenarios))
     venue = VENUES[plan.env_id](rules)
-    pairings = _pairings(venue, agent, trials, plan.experts if experts else ())
-    matches = [
-        _noted(
-            venue.suite_match(
-                player,
-                trial.opponent,
-                trial.places,
-                games,
-                split,
-                jobs=jobs,
-                handicap=trial.handicap,
-            ),
-            trial,
-        )
-        for player, trial in _tracked(pairings)
-    ]
+    pairings = _pairings(agent, trials, plan.experts if experts else ())
+    # All are prepared now, so that a misspelt name does not waste the games before it.
+    plays = [_prepared(venue, *pairing, games, split, jobs) for pairing in pairings]
+    if journal:
+        kept = Checkpoints(journal, venue, games, split)
+        plays = [kept.once(*pairing, play) for pairing, play in zip(pairings, plays, strict=True)]
+    matches = [play() for play in _tracked(plays)]
     terms = tuple(trials), games, split, venue.rules.digest
     standard = terms == (plan.trials, plan.games, "test", type(venue)().rules.digest)
     return Evaluation(suite, split, venue.rules.digest, standard, matches)
 
 
+def evaluate_into(
+    folder: FilePath, name: str, agent: FilePath, suite: str, **options: Any
+) -> Evaluation:
+    """`evaluate` and save as `name`. If it is stopped, the same call plays only what is missing."""
+    journal = journal_path(folder, suite)
+    result = evaluate(agent, suite, journal=journal, **options)
+    result.save(folder, name)
+    journal.unlink()
+    return result
+
+
 def _pairings(
-    venue: Venue, agent: Any, trials: Sequence[Trial], experts: Sequence[str]
+    agent: Any, trials: Sequence[Trial], experts: Sequence[str]
 ) -> list[tuple[Any, Trial]]:
-    """All are checked now, so that a misspelt name does not waste the games before it."""
     kinds = {trial.note: trial for trial in trials}.values()
     bouts = [kind._replace(opponent=expert) for kind in kinds for expert in experts]
-    pairings = [*itertools.product([agent], [*trials, *bouts]), *itertools.product(experts, trials)]
-    return [
-        (
-            venue.as_agent(player, trial.places),
-            trial._replace(opponent=venue.as_opponent(trial.opponent, trial.places)),
+    return [*itertools.product([agent], [*trials, *bouts]), *itertools.product(experts, trials)]
+
+
+def _prepared(
+    venue: Venue, agent: Any, trial: Trial, games: int, split: Split, jobs: int
+) -> Callable[[], Match]:
+    sides = venue.as_agent(agent, trial.places), venue.as_opponent(trial.opponent, trial.places)
+    for place in trial.places:
+        venue.contents(place)
+
+    def play() -> Match:
+        match = venue.suite_match(
+            *sides, trial.places, games, split, jobs=jobs, handicap=trial.handicap
         )
-        for player, trial in pairings
-    ]
+        name = trial._replace(opponent=match.opponent.name).name
+        return dataclasses.replace(match, opponent=match.opponent._replace(name=name))
+
+    return play
 
 
-def _noted(match: Match, trial: Trial) -> Match:
-    name = trial._replace(opponent=match.opponent.name).name
-    return dataclasses.replace(match, opponent=match.opponent._replace(name=name))
-
-
-def _tracked(pairings: list[tuple[Any, Trial]]) -> Iterable[tuple[Any, Trial]]:
+def _tracked(plays: list[Callable[[], Match]]) -> Iterable[Callable[[], Match]]:
     console = Console(stderr=True)
-    return track(
-        pairings, "Playing", console=console, transient=True, disable=not console.is_terminal
-    )
+    return track(plays, "Playing", console=console, transient=True, disable=not console.is_terminal)
 
 
 def _listed(choices: Any) -> Sequence[Any]:

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal
 
+import pydantic
 from rich.console import Group
 from rich.text import Text
 
@@ -14,10 +15,12 @@ from rts_baselines.csv_files import write_csv
 from rts_baselines.matches import Match, Player
 from rts_baselines.matches.tables import scores_table
 from rts_baselines.tables import as_text
-from rts_gym.files import FilePath, write_json
+from rts_gym.files import FilePath, read_json, validated, write_json
 from rts_gym.game.splits import Split
 
 FORMAT_VERSION = 1
+
+Share = Annotated[float, pydantic.Field(ge=0, le=1, allow_inf_nan=False)]
 
 
 @dataclass(frozen=True)
@@ -101,3 +104,26 @@ class Evaluation(Report):
 def _columns(side: str, player: Player) -> dict[str, Any]:
     terms = player._asdict()
     return {side: terms.pop("name")} | {f"{side}_{key}": value for key, value in terms.items()}
+
+
+class _Named(pydantic.BaseModel):
+    name: str
+
+
+class Score(pydantic.BaseModel):
+    """The part of a saved match's summary that is read again."""
+
+    opponent: _Named
+    games: pydantic.PositiveInt
+    win_rate: Share
+    interval: tuple[Share, Share]
+
+
+class _Saved(pydantic.BaseModel):
+    format_version: Literal[1]
+    results: list[Score] = pydantic.Field(min_length=1)
+
+
+def read_scores(path: FilePath) -> list[Score]:
+    """From the summary that `Evaluation.save` wrote."""
+    return validated(_Saved, read_json(path), path).results

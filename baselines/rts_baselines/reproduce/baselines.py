@@ -10,10 +10,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rts_baselines.evaluation import evaluate
+from rts_baselines.evaluation import evaluate_into
+from rts_baselines.evaluation.reports import Score, read_scores
 from rts_baselines.evaluation.suites import FULL_UNITS, MANAGERS, MICRO, SEARCHES, SUITES
 from rts_baselines.training.config import Budget, RunConfig, configure
-from rts_gym.files import read_json
 
 FULL_SUITES = ("full-v0", "managers-v0", "styles-v0", "hard-v0")
 # The options of train.py that `configure` knows by other names, and those that take a list.
@@ -88,17 +88,17 @@ def play_rows(
     for row in rows:
         for folder, suite, played in results(row, out):
             wanted = games or SUITES[suite].games
-            if suite in suites and not (played and played[0]["games"] >= wanted):
+            if suite in suites and not (played and played[0].games >= wanted):
                 print(f"{row.name}, {folder.name}: playing {suite}.", file=sys.stderr)
                 agent, scenario = folder if row.steps else row.name, row.options.get("scenario")
                 scenarios = [scenario] if scenario else None
-                result = evaluate(agent, suite, games=wanted, scenarios=scenarios, jobs=jobs)
-                result.save(folder, suite)
+                terms = {"games": wanted, "scenarios": scenarios, "jobs": jobs}
+                evaluate_into(folder, suite, agent, suite, **terms)
 
 
-def results(row: Row, out: Path) -> Iterator[tuple[Path, str, list[dict[str, Any]]]]:
+def results(row: Row, out: Path) -> Iterator[tuple[Path, str, list[Score]]]:
     """Each seed's folder and suite, with the summaries of its matches if it has been played."""
     for folder in row.folders(out):
         for suite in row.suites:
             path = folder / f"{suite}.json"
-            yield folder, suite, read_json(path)["results"] if path.exists() else []
+            yield folder, suite, read_scores(path) if path.exists() else []

@@ -3,9 +3,9 @@
 import statistics
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 from rts_agents.learned.files import read_arrays
+from rts_baselines.evaluation.reports import Score
 from rts_baselines.evaluation.suites import SUITES
 from rts_baselines.reproduce.baselines import ROWS, Row, results
 from rts_baselines.tables import percent, spread
@@ -35,7 +35,7 @@ def _suite_table(suite: str, out: Path) -> str:
 
 def _lines(row: Row, suite: str, opponents: Sequence[str], out: Path) -> Iterator[list[str]]:
     seeds = {
-        folder.name: {match["opponent"]["name"]: match for match in played}
+        folder.name: {match.opponent.name: match for match in played}
         for folder, each, played in results(row, out)
         if each == suite and played
     }
@@ -43,22 +43,20 @@ def _lines(row: Row, suite: str, opponents: Sequence[str], out: Path) -> Iterato
         name = f"{row.name}, {seed}" if row.seeds > 1 else row.name
         cells = (_cell(matches[each]) if each in matches else "" for each in opponents)
         mean = f"{100 * _mean(matches.values()):.0f}" if len(matches) == len(opponents) else ""
-        yield [name, str(min(match["games"] for match in matches.values())), *cells, mean]
+        yield [name, str(min(match.games for match in matches.values())), *cells, mean]
     if len(seeds) > 1:
-        rates = (
-            [of[each]["win_rate"] for of in seeds.values() if each in of] for each in opponents
-        )
-        cells = (spread(column) if column else "" for column in rates)
+        rates = ([of[each].win_rate for of in seeds.values() if each in of] for each in opponents)
+        cells = (spread(column) if len(column) > 1 else "" for column in rates)
         means = [_mean(matches.values()) for matches in seeds.values()]
         yield [f"{row.name}, {len(seeds)} seeds", "", *cells, spread(means)]
 
 
-def _cell(match: dict[str, Any]) -> str:
-    return percent(match["win_rate"], match["interval"], gap=" ")
+def _cell(match: Score) -> str:
+    return percent(match.win_rate, match.interval, gap=" ")
 
 
-def _mean(matches: Iterable[dict[str, Any]]) -> float:
-    return statistics.fmean(match["win_rate"] for match in matches)
+def _mean(matches: Iterable[Score]) -> float:
+    return statistics.fmean(match.win_rate for match in matches)
 
 
 def _markdown(headers: Sequence[str], lines: Sequence[Sequence[str]]) -> str:

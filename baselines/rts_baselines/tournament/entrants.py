@@ -11,8 +11,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from rts_agents.learned.storage import SPEC_FILE, WEIGHTS_FILE
-from rts_baselines.digests import digest
+from rts_agents.learned.storage import SPEC_FILE
 from rts_baselines.matches import Venue
 from rts_baselines.tournament.records import printable
 from rts_gym.arena.agents import ArenaAgent
@@ -28,18 +27,6 @@ class Entrant(NamedTuple):
     path: Path | None = None  # its file, or its training run's folder
     runs_code: bool = False  # a user's
     was_found: bool = False  # in a folder, and not asked for by name
-
-    def files_digest(self) -> str:
-        """A hash of its files, with the `_helpers.py` beside a Python file."""
-        if self.path is None:
-            files = []
-        elif self.runs_code:
-            files = [self.path, *sorted(self.path.parent.glob("_*.py"))]
-        else:
-            files = [self.path, self.path / SPEC_FILE, self.path / WEIGHTS_FILE]
-        # What cannot be read cannot be loaded, and is reported then.
-        readable = (file for file in files if file.is_file() and os.access(file, os.R_OK))
-        return digest(file.read_bytes() for file in readable)
 
     def load(self, venue: Venue) -> Any:
         """This is what runs a user's code."""

@@ -3,7 +3,6 @@
 import contextlib
 import functools
 import random
-import sys
 from collections.abc import Callable, Sequence
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -11,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from rts_baselines.digests import digest
+from rts_baselines.digests import agent_digest, digest, files_digest
 from rts_baselines.matches import Fixture, Player, Venue
 from rts_baselines.tournament.entrants import Entrant
 from rts_baselines.tournament.records import Forfeit, Game, Limits, Seat, printable
@@ -69,7 +68,7 @@ class Block(NamedTuple):
 
 def admit(entrant: Entrant, venue: Venue, places: Sequence[str], limits: Limits) -> Contestant:
     """Load it once. An exception is bad input if it was asked for, and else a forfeit."""
-    files = entrant.files_digest()
+    files = files_digest(entrant.path)
     if entrant.runs_code:
         task = functools.partial(_inspect, entrant, venue)
         found = ask_referee(functools.partial(run_watched, task, limits))
@@ -89,7 +88,7 @@ def admit(entrant: Entrant, venue: Venue, places: Sequence[str], limits: Limits)
 def play_block(venue: Venue, limits: Limits, block: Block) -> list[Game]:
     entrants, fixtures = [side.entrant for side in block.sides], list(block.fixtures.values())
     for side in block.sides:
-        if side.entrant.files_digest() != side.files_digest:
+        if files_digest(side.entrant.path) != side.files_digest:
             raise ValueError(
                 f"{side.entrant.choice} has changed since the tournament began, or a worker "
                 f"does not have it in {Path.cwd()}"
@@ -123,10 +122,8 @@ def _inspect(entrant: Entrant, venue: Venue, watch: Watch) -> tuple[Player, str]
     """Its terms, and for `module:attr` a hash of the module, which only importing it finds."""
     _seed_libraries(0)
     player = venue.player(watch.timed(0, entrant.load, False)(venue))
-    module = sys.modules.get(entrant.choice.rpartition(":")[0])
-    source = getattr(module, "__file__", None)
     terms = printable(str(player.vision)), printable(str(player.control)), int(player.period)
-    return Player("", *terms), digest([Path(source).read_bytes()]) if source else ""
+    return Player("", *terms), agent_digest(entrant.choice)
 
 
 def _play_apart(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from rts_baselines.digests import digest
 from rts_baselines.matches import Venue
@@ -69,13 +69,19 @@ class Game(Strict):
 
     agents: tuple[str, str]
     versions: tuple[str, str]  # of the agents, so that an edited one plays again
-    number: int  # among the games of these two agents
+    number: int = Field(ge=0)  # among the games of these two agents
     place: str
     seed: int
     winner: Seat | None
     cause: str
-    ticks: int | None = None
+    ticks: int | None = Field(default=None, ge=0)
     forfeit: Forfeit | None = None
+
+    @model_validator(mode="after")
+    def _a_forfeit_is_a_loss(self) -> Self:
+        if self.forfeit and self.winner != 1 - self.forfeit.seat:
+            raise ValueError("the winner is not the opponent of the agent that forfeited")
+        return self
 
 
 def printable(text: str) -> str:

@@ -9,9 +9,11 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import Progress
 
+from rts_baselines.folders import require_folder
+from rts_baselines.journal import append_to_journal
 from rts_baselines.matches import Fixture, Venue, choose_venue, schedule
 from rts_baselines.tournament.entrants import find_entrants
-from rts_baselines.tournament.journal import JOURNAL_FILE, append_games, open_journal
+from rts_baselines.tournament.journal import JOURNAL_FILE, open_journal
 from rts_baselines.tournament.playing import Block, Contestant, admit, play_block
 from rts_baselines.tournament.records import Game, Limits, Terms
 from rts_baselines.tournament.report import REPORT_FILES, write_report
@@ -61,7 +63,7 @@ def play_tournament(
             known |= _by_key(block.games([forfeit] * len(block.fixtures)))
     wanted = [_key(*seating, number) for seating, number in _seatings(contestants, plan)]
     for played in _play(venue, limits, list(_blocks(contestants, plan, known)), len(wanted), jobs):
-        append_games(journal, played)
+        append_to_journal(journal, played)
         known |= _by_key(played)
     players = [contestant.player for contestant in contestants]
     standings = Standings(terms, players, [known[key] for key in wanted])
@@ -84,7 +86,7 @@ def _journal_in(folder: Path, force: bool) -> Path:
     for path in (folder / name for name in REPORT_FILES):
         if path.exists() and not (force or journal.exists()):
             raise ValueError(f"{path} is no tournament's: choose another folder, or add --force")
-    folder.mkdir(parents=True, exist_ok=True)
+    require_folder(folder)
     return journal
 
 

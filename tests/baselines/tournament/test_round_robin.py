@@ -1,16 +1,15 @@
 """Who plays whom, what is written, and how a tournament resumes."""
 
 import json
-import subprocess
-import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from clusters import has_ended, wait_for
+from clusters import kill_command
 
 from rts_baselines.csv_files import read_csv
 from rts_baselines.matches import FullGame, schedule
+from rts_baselines.tournament.records import Limits
 from rts_baselines.tournament.report import REPORT_FILES
 
 SCRIPTS = "random", "kiter", "no-overkill"
@@ -107,7 +106,7 @@ def test_what_cannot_be_resumed_is_kept_unless_forced(fight):
     with pytest.raises(ValueError, match="holds a tournament with seed 0, not 1"):
         fight(*SCRIPTS, seed=1)
     JOURNAL.write_text(JOURNAL.read_text().replace('{"agents"', "?", 1))
-    with pytest.raises(ValueError, match="line 2 is not JSON"):
+    with pytest.raises(ValueError, match="line 2: not valid JSON"):
         fight(*SCRIPTS)
     JOURNAL.unlink()
     with pytest.raises(ValueError, match=r"report\.html is no tournament's"):
@@ -116,25 +115,22 @@ def test_what_cannot_be_resumed_is_kept_unless_forced(fight):
 
 
 def test_it_resumes_after_kill_9_and_leaves_no_process(fight, enter):
-    stall = (
-        "if os.path.exists('stall'):\n    open('pids', 'w').write(f'{os.getpid()} {os.getppid()}')"
-    )
-    enter("staller", f"{stall}\n    time.sleep(100)")
+    enter("staller", "if os.path.exists('stall'):\n    open('stalled', 'w'), time.sleep(100)")
     Path("stall").touch()
-    line = "tournament kiter random class --arena marines-3 --games 2 --out out"
-    program = "from rts_baselines.cli import main; main()"
-    command = subprocess.Popen([sys.executable, "-c", program, *line.split()])
-    try:
-        pids = wait_for(lambda: Path("pids").exists() and Path("pids").read_text()).split()
-    finally:
-        command.kill()
-        command.wait()
-    wait_for(lambda: all(map(has_ended, pids)), seconds=20)
+    line = "tournament kiter random class --arena marines-3 --games 2 --out out --jobs 2"
+    left = kill_command(
+        f"{line} --decision-seconds 60",
+        when=lambda: Path("stalled").exists() and JOURNAL.read_text().count("\n") == 3,
+    )
+    assert left >= 2  # the referee and the stalled game, and with two cores the workers
     Path("stall").unlink()
-    assert len(journalled()) == 2
-    fight("kiter", "random", "class")
+    kept = JOURNAL.read_bytes()
+    JOURNAL.write_bytes(kept + b'{"agents":["kiter","sta')  # as if it had died while writing
+    limits = Limits(decision_seconds=60)
+    fight("kiter", "random", "class", limits=limits)
+    assert JOURNAL.read_bytes().startswith(kept)
     assert len(journalled()) == 6
-    fight("kiter", "random", "class", out="unbroken")
+    fight("kiter", "random", "class", out="unbroken", limits=limits)
     assert report("out") == report("unbroken")
 
 

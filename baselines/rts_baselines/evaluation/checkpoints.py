@@ -1,0 +1,63 @@
+"""The pairings of an unfinished evaluation, so that the same command can go on from there."""
+
+import functools
+import sys
+from collections.abc import Callable
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, Generic, Literal, TypeVar
+
+from pydantic import Field
+
+from rts_baselines.digests import agent_digest, digest
+from rts_baselines.evaluation.suites import Trial
+from rts_baselines.journal import append_to_journal, read_journal, write_journal
+from rts_baselines.matches import Match, Player, Venue
+from rts_gym.files import FilePath, Strict
+from rts_gym.game.splits import Split
+
+Record = TypeVar("Record")
+
+
+class _Header(Strict):
+    format_version: Literal[1]
+
+
+class _Played(Strict, Generic[Record]):
+    key: str  # a hash of all that the games depend on
+    agent: Player
+    opponent: Player
+    records: list[Record] = Field(min_length=1)
+    seconds: float
+
+
+def journal_path(folder: FilePath, suite: str) -> Path:
+    return Path(folder, f"{suite}.unfinished.jsonl")
+
+
+class Checkpoints:
+    """Only agents that are given by name, file or import path can be known again."""
+
+    def __init__(self, path: Path, venue: Venue, games: int, split: Split) -> None:
+        self._path, self._venue = path, venue
+        self._terms = version("rts-gym"), venue.rules.digest, games, split
+        self._entry: type[_Played[Any]] = _Played[venue.record_type]  # type: ignore[name-defined]
+        _, played = read_journal(path, _Header, self._entry)
+        self._known = {each.key: each for each in played}
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_journal(path, _Header(format_version=1), played)
+
+    def once(self, agent: FilePath, trial: Trial, play: Callable[[], Match]) -> Callable[[], Match]:
+        """`play`, unless the journal has its match. The agents' files are hashed now."""
+        places = (part for place in trial.places for part in self._venue.contents(place))
+        sides = agent_digest(agent), agent_digest(trial.opponent)
+        key = digest([repr((self._terms, agent, trial, sides)).encode(), *places])
+        return functools.partial(self._match, key, play)
+
+    def _match(self, key: str, play: Callable[[], Match]) -> Match:
+        if old := self._known.get(key):
+            print(f"{old.agent.name} has already played {old.opponent.name}.", file=sys.stderr)
+            return self._venue.match_type(old.agent, old.opponent, old.records, old.seconds)
+        match = play()
+        append_to_journal(self._path, [self._entry(key=key, **vars(match))])
+        return match

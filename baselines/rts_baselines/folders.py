@@ -1,0 +1,25 @@
+"""Check where output is to go before the work, so that none is wasted and nothing is lost."""
+
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+
+
+def make_room(paths: Iterable[Path], force: bool) -> None:
+    for path in paths:
+        if path.is_dir():
+            raise ValueError(f"{path} is a folder, where a file is to go")
+        if path.exists() and not force:
+            raise ValueError(f"{path} exists: choose another place, or add --force")
+        require_folder(path.parent)
+
+
+def require_folder(folder: Path) -> None:
+    """Make it, and see that files can be written in it."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except FileExistsError:
+        raise ValueError(f"{folder} is a file, where a folder is to go") from None
+    except OSError as error:
+        raise ValueError(f"cannot write in the folder {folder}: {error.strerror}") from None

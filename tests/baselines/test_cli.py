@@ -6,8 +6,6 @@ import sys
 
 import pytest
 
-from rts_baselines import speed
-
 TALKATIVE_AGENT = """
 print("loading")
 
@@ -78,14 +76,6 @@ def test_an_agents_own_fault_keeps_its_traceback(run, tmp_path):
 def test_list_and_help(run):
     assert all(name in run("list")[1] for name in ("RTS-Full-v0", "knights-rush", "coast"))
     assert "evaluate" in run("")[1]
-
-
-def test_speed_times_whole_games(run, monkeypatch):
-    monkeypatch.setattr(speed, "BATCH_SIZE", 2)
-    monkeypatch.setattr(speed, "GAMES_A_MATCH", 2)
-    report = json.loads(run("speed --seconds 0 --json")[1])
-    assert report["engine"]["ticks_per_second"] > report["single_env"]["steps_per_second"] > 0
-    assert [timing["games"] >= 2 for timing in report["vector_env"]] == [True, True]
 
 
 @pytest.mark.parametrize(

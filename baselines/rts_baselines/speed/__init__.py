@@ -1,0 +1,1 @@
+"""How fast everything runs on this machine. `cases` lists what is timed, and `clock` times it."""

@@ -9,6 +9,7 @@ from staging import Stage
 from rts_baselines.cli.timing import GROUPS_HELP
 from rts_baselines.speed import battles, cases, envs
 from rts_baselines.speed.clock import Clock, time_work
+from rts_baselines.speed.sampling import random_legal_actions
 from rts_gym.arena.registry import agent_names as arena_agent_names
 from rts_gym.game.registry import agent_names
 
@@ -26,7 +27,7 @@ def test_the_clock_leaves_out_the_warming_up_and_whatever_is_off_it():
             yield
 
     timing = time_work(work, seconds=0, timer=lambda: now[0])
-    assert (timing.per_second, timing.count, timing.mean_units) == (5, 10, 2)
+    assert (timing.per_second, timing.counted, timing.mean_units) == (5, 10, 2)
 
 
 def test_the_table_of_cases_is_complete():
@@ -49,13 +50,14 @@ def test_the_table_of_cases_is_complete():
         "RTS-Micro-v0, deepcopy",
         "RecordReplay, single",
         "Versus",
+        "watch, 400 units",
         "passive",
         "kiter, protoss-5",
     ],
 )
 def test_each_kind_of_work_runs(name):
     (case,) = (case for _, case in cases.chosen_cases(["all"]) if case.name == name)
-    assert time_work(case.work, 0).count > 0
+    assert time_work(case.work, 0).counted > 0
 
 
 def test_a_round_of_a_batch_ends_a_game_in_every_env():
@@ -68,7 +70,7 @@ def test_a_round_of_a_batch_ends_a_game_in_every_env():
 def test_random_actions_are_legal_and_varied(env_id):
     env = gym.make(env_id)
     mask = env.reset(seed=0)[1]["action_mask"]
-    actions = envs.random_legal_actions(env.action_space)(None, np.tile(mask, (50, 1)))
+    actions = random_legal_actions(env.action_space)(None, np.tile(mask, (50, 1)))
     sizes = np.atleast_1d(getattr(env.action_space, "nvec", 0))
     assert mask[actions.reshape(50, -1) + sizes.cumsum() - sizes].all()
     assert len(np.unique(actions, axis=0)) > 1

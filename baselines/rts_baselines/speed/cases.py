@@ -4,16 +4,18 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from rts_agents.wrappers import ExpertAdvice, ManagerAssist, OpponentBelief
-from rts_baselines.speed import agents, battles, envs
+from rts_baselines.matches import Arena, FullGame
+from rts_baselines.speed import battles, envs, windows
+from rts_baselines.speed.agents import matches
 from rts_baselines.speed.clock import Rounds, Work
-from rts_gym.arena import registry as arena_registry
-from rts_gym.game import registry
 from rts_gym.game.maps import MAP_NAMES
 
 FULL, UNITS, MICRO, CLASSIFY = "RTS-Full-v0", "RTS-FullUnits-v0", "RTS-Micro-v0", "RTS-Classify-v0"
 TRAINED = "rts_agents.learned.builtin:ppo.policy"
 # Each env's policy. Random actions would end a game of RTS-Classify-v0 at once, with a guess.
 POLICIES = {FULL: "", UNITS: "", MICRO: "", CLASSIFY: "rts_agents.modelling.policies:scout_harder"}
+# As SMAX's 3m, 2s3z, 3s5z, 10m_vs_11m and 27m_vs_30m.
+SMAX_FIGHTS = "marines-3", "protoss-5", "dragoon:3,zealot:5", "marines-10v11", "marines-27v30"
 LARGEST_FIGHT = "dragoon:32,zealot:32"
 OPENING_STEPS = {FULL: 180, MICRO: 120}  # six minutes of a game; a few whole fights
 
@@ -34,12 +36,12 @@ def _steps(name: str, work: Callable[..., Rounds], *terms: Any, **options: Any) 
 
 def _headline() -> Iterator[Case]:
     rushes = "soldiers-rush", "knights-rush-2004"
-    yield _case("script against script", "ticks", agents.games, *rushes, count=64)
+    yield _case("script against script", "ticks", matches, FullGame, *rushes, "medium", games=64)
     for name, policy in {"random": "", "trained": TRAINED}.items():
         yield _steps(f"{FULL} x64, {name}, 1 thread", envs.vector, FULL, 64, policy)
         yield _steps(f"{FULL} x64, {name}, 2 threads", envs.vector, FULL, 64, policy, threads=2)
     # Drawing the actions is on the clock, as it is inside SMAX's compiled loop.
-    for scenario in ("protoss-5", "marines-10v11", "marines-27v30"):
+    for scenario in SMAX_FIGHTS:
         name = f"{MICRO} x64, {scenario}"
         yield _steps(name, envs.vector, MICRO, 64, scenario=scenario, times_choice=True)
 
@@ -88,22 +90,24 @@ def _growth() -> Iterator[Case]:
 
 
 def _agents() -> Iterator[Case]:
-    for name in registry.agent_names():
-        yield _case(name, "ticks", agents.games, name, "soldiers-rush")
+    for name in FullGame.agent_names():
+        yield _case(name, "ticks", matches, FullGame, name, "soldiers-rush", "medium", games=16)
 
 
 def _arena() -> Iterator[Case]:
-    for name in arena_registry.agent_names():
+    for name in Arena.agent_names():
         scenario = "heroes-5" if name == "cbr" else "protoss-5"
-        yield _case(f"{name}, {scenario}", "frames", agents.fights, name, "no-overkill", scenario)
+        yield _case(f"{name}, {scenario}", "ticks", matches, Arena, name, "no-overkill", scenario)
     for name in ("no-overkill", "tactician"):
-        yield _case(f"{name}, 64 v 64", "frames", agents.fights, name, "no-overkill", LARGEST_FIGHT)
+        yield _case(f"{name}, 64 v 64", "ticks", matches, Arena, name, "no-overkill", LARGEST_FIGHT)
 
 
 def _pictures() -> Iterator[Case]:
     for env_id, policy in POLICIES.items():
         yield _case(f"{env_id}, render", "frames", envs.rendered, env_id, policy)
     yield _case(f"{FULL}, render, 400 units", "frames", battles.battle_pictures, 400)
+    yield _case("play, 400 units", "frames", windows.play, 400)
+    yield _case("watch, 400 units", "frames", windows.watch, 400)
 
 
 def _starts() -> Iterator[Case]:

@@ -35,7 +35,7 @@ Work = Callable[[Clock], Rounds]
 
 class Timing(NamedTuple):
     per_second: float
-    count: int
+    counted: int
     mean_units: float | None
 
 

@@ -22,8 +22,8 @@ import rts_baselines
 import rts_gym
 from rts_agents.wrappers import RecordReplay, Versus
 from rts_baselines.speed.clock import Clock, Rounds
+from rts_baselines.speed.sampling import Policy, random_legal_actions
 
-Policy = Callable[[Any, Any], Any]  # from rows of observations and masks to actions
 Wrap = Callable[[Any], Any]
 
 
@@ -113,7 +113,7 @@ def pettingzoo(clock: Clock, env_id: str, **options: Any) -> Rounds:
         with clock:
             _, infos = env.reset()
         while env.agents:
-            masks = np.array([np.hstack(infos[agent]["action_mask"]) for agent in env.agents])
+            masks = np.array([np.hstack(infos[agent]["action_mask"]) for agent in env.agents], bool)
             actions = dict(zip(env.agents, choose(None, masks), strict=True))
             with clock:
                 *_, infos = env.step(actions)
@@ -206,17 +206,3 @@ def _until_each_ends(steps: Iterator[Any]) -> Rounds:
 def _policy(name: str, space: Any) -> Policy:
     """`name` is module:attr, or empty for random legal actions."""
     return pkgutil.resolve_name(name) if name else random_legal_actions(space)
-
-
-def random_legal_actions(space: Any) -> Policy:
-    generator = np.random.default_rng(0)
-    sizes = np.atleast_1d(space.nvec if space.shape else space.n)
-    are_alike, edges = len(set(sizes)) == 1, sizes.cumsum()[:-1]
-
-    def choose(observations: Any, masks: Any) -> Any:
-        scores = generator.random(masks.shape, np.float32) + masks
-        if are_alike:
-            return scores.reshape(len(masks), *space.shape, -1).argmax(axis=-1)
-        return np.stack([head.argmax(axis=1) for head in np.split(scores, edges, axis=1)], axis=1)
-
-    return choose

@@ -136,6 +136,11 @@ def _bits(builder: Any, test: Any) -> Any:
     return builder.zext(builder.bitcast(signs, ir.IntType(LANES)), _I64)
 
 
+def _lanes_of(builder: Any, bits: Any) -> Any:
+    low = builder.trunc(bits, ir.IntType(LANES))
+    return builder.sext(builder.bitcast(low, ir.VectorType(ir.IntType(1), LANES)), _VECTOR)
+
+
 def _members(builder: Any, bits: Any) -> Any:
     return cgutils.alloca_once_value(builder, bits)
 
@@ -166,6 +171,8 @@ least: Callable[[Lanes], int] = _primitive(types.int64, _LANES)(_reduction("smin
 total: Callable[[Lanes], int] = _primitive(types.int64, _LANES)(_reduction("add"))
 # A comparison's results as the low bits of an integer.
 bits: Callable[[Lanes], int] = _primitive(types.int64, _LANES)(_bits)
+# The reverse.
+lanes_of: Callable[[int], Lanes] = _primitive(_LANES, types.int64)(_lanes_of)
 # The places of an integer's set bits, lowest first: `for slot in members(army.alive)`.
 members: Callable[[int], Iterator[int]] = _primitive(_MEMBERS, types.int64)(_members)
 count: Callable[[int], int] = _primitive(types.int64, types.int64)(

@@ -7,7 +7,20 @@ and units killed in it still strike, so neither seat gains from being processed 
 from collections.abc import Sequence
 
 from rts_gym.arena.bodies import step, wound
-from rts_gym.arena.lanes import LANES, bits, count, filled, inline, least, load, members, smaller
+from rts_gym.arena.lanes import (
+    LANES,
+    bits,
+    count,
+    filled,
+    inline,
+    lanes_of,
+    least,
+    load,
+    members,
+    smaller,
+    store,
+    where,
+)
 from rts_gym.arena.magic import pass_time, work_magic
 from rts_gym.arena.orders import HEADINGS, Move, Verb, object_of, verb_of
 from rts_gym.arena.state import (
@@ -123,6 +136,14 @@ def _splash_friends(fight: Fight, table: UnitTable, seat: int, move: Move) -> No
 
 
 @kernel
+def _finish_steps(army: Army, move: Move) -> None:
+    for first in range(0, army.slots, LANES):
+        steps = lanes_of(move.stepping >> first)
+        store(army.x, first, where(steps, load(move.to_x, first), load(army.x, first)))
+        store(army.y, first, where(steps, load(move.to_y, first), load(army.y, first)))
+
+
+@kernel
 def _bury(army: Army) -> bool:
     """Whether anyone has died."""
     fallen = 0
@@ -189,9 +210,7 @@ def play_turn(fight: Fight, table: UnitTable, moves: Sequence[Move], latest: int
         if _bury(fight.armies[0]) | _bury(fight.armies[1]):
             check_survivors(fight, table)
     for seat in range(2):
-        army, move = fight.armies[seat], moves[seat]
-        for slot in members(move.stepping):
-            army.x[slot], army.y[slot] = move.to_x[slot], move.to_y[slot]
+        _finish_steps(fight.armies[seat], moves[seat])
     began = fight.frame
     _wind_clock(fight, began + 1 if is_over(fight) else latest)
     if fight.has_magic:

@@ -1,87 +1,112 @@
 """The infos of many games in Gymnasium's form: an array for each key, and a `_key` beside it that
-says which rows hold a value. The keys of one dict that have the same rows share that array.
+says which rows hold a value. Keys with the same rows share that array.
 
 `VectorEnv._add_info` builds the same a game at a time, which takes longer than a short fight.
 """
 
 import functools
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rts_gym.envs.base import BaseCore, Info
-from rts_gym.envs.report import Fact
+from rts_gym.envs.report import Fact, Report
 
 Array = NDArray[Any]
 _TICK, _REFUSAL, _ILLEGAL_ACTIONS = map(int, Fact)  # NumPy is slow to index with an enum
 
 
-class Snapshot(NamedTuple):
-    """What `core.info` tells of some games, copied out of their report."""
+class Selection(NamedTuple):
+    """Some games of one core."""
 
-    envs: Array
-    masks: Array
-    terms: Array
-    facts: Array
-
-    @classmethod
-    def of(cls, core: BaseCore, rows: Array, first_env: int) -> "Snapshot":
-        _, masks, terms, facts, _ = core.report
-        envs = rows + first_env if first_env else rows
-        return cls(envs, masks.take(rows, 0), terms.take(rows, 0), facts.take(rows, 0))
+    core: BaseCore
+    rows: list[int]
+    first_env: int  # that of the core's row 0
+    present: NDArray[np.bool_]  # whether each env of the whole batch is one of them
 
     @classmethod
-    def joined(cls, parts: Sequence["Snapshot"]) -> "Snapshot":
-        return parts[0] if len(parts) == 1 else cls(*map(np.concatenate, zip(*parts, strict=True)))
+    def of(cls, core: BaseCore, rows: list[int], first_env: int, count: int) -> "Selection":
+        present = np.zeros(count, bool)
+        for row in rows:
+            present[first_env + row] = True
+        return cls(core, rows, first_env, present)
 
 
-def step_infos(core: BaseCore, masks: Array, terms: Array, facts: Array, present: Array) -> Info:
-    """`core.info` for every row of these arrays, which it keeps."""
+def step_infos(report: Report, core: BaseCore, present: NDArray[np.bool_]) -> Info:
+    """`core.info` for every row of a report, whose arrays it keeps."""
+    refusals = _objects(core.refusal_names)[report.facts[:, _REFUSAL]]
+    return _infos(core, report.masks, report.terms, report.facts, refusals, present)
+
+
+def selected_infos(games: Selection) -> Info:
+    """`core.info` of the games."""
+    core, rows, first_env, present = games
+    report, count = core.report, len(present)
+    masks = np.zeros((count, report.masks.shape[1]), bool)
+    terms = np.zeros((count, report.terms.shape[1]))
+    facts = np.zeros((count, report.facts.shape[1]), np.int64)
+    refusals = np.empty(count, object)  # of None
+    for row in rows:
+        env = first_env + row
+        masks[env], terms[env], facts[env] = report.masks[row], report.terms[row], report.facts[row]
+        refusals[env] = core.refusal_names[facts.item(env, _REFUSAL)]
+    return _infos(core, masks, terms, facts, refusals, present)
+
+
+def last_infos(games: Selection) -> Info:
+    """`core.last_info` of the games, which are over."""
+    core, rows, first_env, present = games
+    count, columns = len(present), {}
+    for row in rows:
+        env = first_env + row
+        for key, value in core.last_info(row).items():
+            if key not in columns:
+                is_text = type(value) is str
+                columns[key] = np.empty(count, object) if is_text else np.zeros(count, type(value))
+            columns[key][env] = value
+    return _flagged(columns, present)
+
+
+def final_infos(games: Selection) -> Info:
+    """What SAME_STEP keeps of games that are over, before it resets them."""
+    core, rows, first_env, present = games
+    observations = np.empty(len(present), object)
+    for row in rows:
+        observations[first_env + row] = core.observation(row)
+    infos = selected_infos(games)
+    infos |= last_infos(games)
+    return _flagged({"final_obs": observations, "final_info": infos}, present)
+
+
+def merged_infos(infos: Info, others: Info) -> Info:
+    """Write into `infos` the same keys of other envs. Either may be empty."""
+    if not (infos and others):
+        return infos or others
+    for key, column in others.items():
+        if isinstance(column, dict):
+            merged_infos(infos[key], column)
+        else:
+            present = others.get("_" + key, column)  # flags say themselves where they hold
+            infos[key][present] = column[present]
+    return infos
+
+
+def _infos(
+    core: BaseCore, masks: Array, terms: Array, facts: Array, refusals: Array, present: Array
+) -> Info:
     by_term = {name: terms[:, term] for term, name in enumerate(core.term_names)}
     columns = {
         "action_mask": masks,
         "tick": facts[:, _TICK],
-        "refusal": _objects(core.refusal_names).take(facts[:, _REFUSAL]),
+        "refusal": refusals,
         "illegal_actions": facts[:, _ILLEGAL_ACTIONS],
-        "reward_terms": flagged(by_term, present),
+        "reward_terms": _flagged(by_term, present),
     }
-    return flagged(columns, present)
+    return _flagged(columns, present)
 
 
-def snapshot_infos(core: BaseCore, snapshot: Snapshot, present: Array) -> Info:
-    """`core.info` for the snapshot's games, which `present` marks among all."""
-    envs, masks, terms, facts = snapshot
-    count = len(present)
-    spread = _spread(masks, envs, count), _spread(terms, envs, count), _spread(facts, envs, count)
-    infos = step_infos(core, *spread, present)
-    infos["refusal"][~present] = None
-    return infos
-
-
-def sparse_infos(infos: Sequence[Info], envs: Sequence[int], present: Array) -> Info:
-    """The infos of some games. They must all have the same keys, with a number or text for each."""
-    count = len(present)
-    columns = {
-        key: np.empty(count, object) if isinstance(sample, str) else np.zeros(count, type(sample))
-        for key, sample in infos[0].items()
-    }
-    for env, info in zip(envs, infos, strict=True):
-        for key, value in info.items():
-            columns[key][env] = value
-    return flagged(columns, present)
-
-
-def object_column(values: Sequence[Any], envs: Sequence[int], count: int) -> Array:
-    column = np.empty(count, object)  # of None
-    for env, value in zip(envs, values, strict=True):
-        column[env] = value
-    return column
-
-
-def flagged(columns: Info, present: Array) -> Info:
-    """Add each key's `_key`."""
+def _flagged(columns: Info, present: Array) -> Info:
     for name in _flag_names(*columns):
         columns[name] = present
     return columns
@@ -95,9 +120,3 @@ def _flag_names(*keys: str) -> list[str]:
 @functools.cache
 def _objects(names: tuple[str, ...]) -> Array:
     return np.array(names, object)
-
-
-def _spread(rows: Array, envs: Array, count: int) -> Array:
-    whole = np.zeros((count, rows.shape[1]), rows.dtype)
-    whole[envs] = rows
-    return whole

@@ -5,7 +5,7 @@ import itertools
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from typing import Any, NamedTuple
+from typing import Any
 
 import joblib
 import numpy as np
@@ -18,11 +18,11 @@ from numpy.typing import NDArray
 from rts_gym.envs.base import CoreT, Info, Layout
 from rts_gym.envs.core import Core, FullLayout
 from rts_gym.envs.infos import (
-    Snapshot,
-    flagged,
-    object_column,
-    snapshot_infos,
-    sparse_infos,
+    Selection,
+    final_infos,
+    last_infos,
+    merged_infos,
+    selected_infos,
     step_infos,
 )
 from rts_gym.envs.report import Report
@@ -30,16 +30,6 @@ from rts_gym.envs.report import Report
 MAX_ENVS = 16_384  # a full game takes just under 1 MB
 
 Array = NDArray[Any]
-
-
-class _Endings(NamedTuple):
-    """The games of one core that a step has ended, kept from the resets that may follow at once."""
-
-    envs: list[int]
-    last_infos: list[Info]
-    # Only under SAME_STEP.
-    observations: list[Any] = []
-    snapshots: list[Snapshot] = []
 
 
 class NativeVectorEnv(Layout[CoreT], VectorEnv[Any, Array, Array]):
@@ -82,15 +72,15 @@ class NativeVectorEnv(Layout[CoreT], VectorEnv[Any, Array, Array]):
                 self._generators[env] = seeding.np_random(seeds[env])[0]
         super().reset(seed=seeds[0])
         self._is_ready = False
-        snapshots = []
+        infos: Info = {}
         for core, share in zip(self.cores, self._shares, strict=True):
-            rows = np.flatnonzero(chosen[share])
-            self._reset_rows(core, share, rows.tolist())
-            snapshots.append(Snapshot.of(core, rows, share.start))
+            if rows := np.flatnonzero(chosen[share]).tolist():
+                self._reset_rows(core, share, rows)
+                games = Selection.of(core, rows, share.start, self.num_envs)
+                infos = merged_infos(infos, selected_infos(games))
         self._is_ready = True
         self._show(self.cores[0])
-        infos = snapshot_infos(self.cores[0], Snapshot.joined(snapshots), chosen)
-        return self._observations(self._report()), infos if chosen.any() else {}
+        return self._observations(self._report()), infos
 
     def step(self, actions: Array) -> tuple[Any, Array, Array, Array, Info]:
         self._require_game()
@@ -104,11 +94,10 @@ class NativeVectorEnv(Layout[CoreT], VectorEnv[Any, Array, Array]):
         self._show(self.cores[0])
         report = self._report()
         terminated, truncated = np.zeros(self.num_envs, bool), np.zeros(self.num_envs, bool)
-        infos = step_infos(self.cores[0], report.masks, report.terms, report.facts, ~truncated)
+        infos = step_infos(report, self.cores[0], ~truncated)
         if endings:
-            for env in endings.envs:
-                terminated[env] = True
-            infos |= self._ending_infos(endings, terminated.copy())
+            infos |= endings
+            terminated[:] = next(reversed(endings.values()))  # flags come last, and are all alike
         return self._observations(report), report.rewards, terminated, truncated, infos
 
     def action_masks(self) -> NDArray[np.bool_]:
@@ -125,7 +114,7 @@ class NativeVectorEnv(Layout[CoreT], VectorEnv[Any, Array, Array]):
 
     def _chosen_for_reset(self, options: Info) -> NDArray[np.bool_]:
         self._refuse_options(options, known=("reset_mask",))
-        chosen = np.array(options.get("reset_mask", np.ones(self.num_envs, bool)))
+        chosen = np.asarray(options.get("reset_mask", np.ones(self.num_envs, bool)))
         if chosen.dtype != bool or chosen.shape != (self.num_envs,):
             raise ValueError(f"reset_mask must be a bool array of shape ({self.num_envs},)")
         if not (self._is_ready or chosen.all()):
@@ -139,7 +128,7 @@ class NativeVectorEnv(Layout[CoreT], VectorEnv[Any, Array, Array]):
             raise ValueError(f"give {self.num_envs} seeds, not {len(seed)}")
         return seed
 
-    def _play_in_threads(self, actions: Array) -> _Endings | None:
+    def _play_in_threads(self, actions: Array) -> Info:
         if len(self.cores) == 1:
             return self._play(self.cores[0], self._shares[0], actions)
         (first, own_share), *others = zip(self.cores, self._shares, strict=True)
@@ -149,39 +138,29 @@ class NativeVectorEnv(Layout[CoreT], VectorEnv[Any, Array, Array]):
             own = self._play(first, own_share, actions)
         finally:
             wait(jobs)  # no thread may still be playing when the caller sees an error
-        parts = [part for part in (own, *(job.result() for job in jobs)) if part]
-        joined = (list(itertools.chain(*field)) for field in zip(*parts, strict=True))
-        return _Endings(*joined) if parts else None
+        return functools.reduce(merged_infos, (job.result() for job in jobs), own)
 
-    def _play(self, core: CoreT, share: slice, actions: Array) -> _Endings | None:
-        """One core's step, with the resets that the autoreset mode asks for."""
-        mode, first = self.autoreset_mode, share.start
+    def _play(self, core: CoreT, share: slice, actions: Array) -> Info:
+        """One core's step, with the resets that the autoreset mode asks for. Returns what the
+        infos gain from the games that it ends."""
+        mode = self.autoreset_mode
         ended_before = core.finished_rows() if mode is AutoresetMode.NEXT_STEP else []
         if core.step(actions[share]) == 0:
-            return None
-        self._reset_rows(core, share, ended_before)
+            return {}
+        if ended_before:
+            self._reset_rows(core, share, ended_before)
         if not (rows := core.finished_rows()):
-            return None
-        envs, last_infos = [first + row for row in rows], list(map(core.last_info, rows))
+            return {}
+        ended = Selection.of(core, rows, share.start, self.num_envs)
         if mode is not AutoresetMode.SAME_STEP:
-            return _Endings(envs, last_infos)
-        observations = list(map(core.observation, rows))
-        snapshot, rewards = Snapshot.of(core, np.array(rows), first), core.report.rewards.copy()
+            return last_infos(ended)
+        infos, rewards = final_infos(ended), core.report.rewards.copy()
         self._reset_rows(core, share, rows)
         core.report.rewards[:] = rewards
-        return _Endings(envs, last_infos, observations, [snapshot])
+        return infos
 
     def _reset_rows(self, core: CoreT, share: slice, rows: list[int]) -> None:
-        if rows:
-            core.reset_rows(rows, [self._generators[share.start + row] for row in rows])
-
-    def _ending_infos(self, endings: _Endings, ended: NDArray[np.bool_]) -> Info:
-        infos = sparse_infos(endings.last_infos, endings.envs, ended)
-        if not endings.snapshots:
-            return infos
-        infos |= snapshot_infos(self.cores[0], Snapshot.joined(endings.snapshots), ended)
-        observations = object_column(endings.observations, endings.envs, self.num_envs)
-        return flagged({"final_obs": observations, "final_info": infos}, ended)
+        core.reset_rows(rows, [self._generators[share.start + row] for row in rows])
 
     def _observations(self, report: Report) -> Any:
         cores = self.cores

@@ -7,7 +7,6 @@ from enum import IntEnum
 import numpy as np
 
 from rts_gym.arena.bout import Bout
-from rts_gym.arena.lanes import members
 from rts_gym.arena.magic import can_cast, can_drink, can_heal, spell_of
 from rts_gym.arena.orders import DIRECTIONS, DRINK, STOP, Direction, Verb, order_to
 from rts_gym.arena.state import Army, Effect, Fight, UnitTable
@@ -81,14 +80,14 @@ def fill_mask(
     """The heads lie one after another. "stop" is always legal."""
     army, enemies = fight.armies[seat], fight.armies[1 - seat]
     width, first_cast = len(mask) // blocks.own, FIRST_ATTACK + blocks.enemies
-    for place in range(len(mask)):
-        mask[place] = False
-    for first in range(0, len(mask), width):
-        mask[first] = True
-    for slot in members(army.alive):
-        head = mask[slot * width :]
-        for action in range(FIRST_MOVE, first_cast):
-            head[action] = _refusal(table, army, slot, enemies, action) == Refusal.NONE
+    for slot in range(blocks.own):
+        head, kind = mask[slot * width :], table.kinds[army.kind[slot]]
+        is_alive = army.hp[slot] > 0
+        head[0] = True
+        for action in range(FIRST_MOVE, FIRST_ATTACK):
+            head[action] = is_alive & (kind.stride > 0)
+        for enemy in range(blocks.enemies):
+            head[FIRST_ATTACK + enemy] = is_alive & can_target(kind, enemies, enemy)
         for choice in range(width - first_cast):
             refusal = _magic_refusal(fight, table, blocks, seat, slot, choice)
             head[first_cast + choice] = refusal == Refusal.NONE

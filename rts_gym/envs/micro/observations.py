@@ -7,15 +7,13 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from rts_gym.arena.bodies import squared_gap
-from rts_gym.arena.lanes import members
+from rts_gym.arena.lanes import inline, members
 from rts_gym.arena.scenarios import Scenario
-from rts_gym.arena.scripts import closest_enemy
+from rts_gym.arena.scripts import closest_enemy, in_range
 from rts_gym.arena.state import MAX_KINDS, NOBODY, Army, Fight, Kind, UnitTable, facing
-from rts_gym.arena.turn import STANDOFF_FRAMES, can_target
+from rts_gym.arena.turn import STANDOFF_FRAMES
 from rts_gym.arena.units import Units
 from rts_gym.compiled import I32, Vector, kernel, new_records, record
-from rts_gym.envs.observations import squash
 
 WAIT_SCALE = 8  # frames
 SPELL_SCALE = 48  # frames
@@ -110,45 +108,54 @@ class Capacity(NamedTuple):
 
 
 @kernel
-def _is_within_reach(kind: Kind, gap: int) -> bool:
-    return kind.min_reach * kind.min_reach <= gap <= kind.reach * kind.reach
+def _share(part: int, whole: int) -> np.float32:
+    return np.float32(part) / np.float32(whole)
 
 
 @kernel
-def _offset(pixels: int) -> float:
-    return 0.5 + 0.5 * pixels / (abs(pixels) + OFFSET_SCALE)
+def _wait(fight: Fight, until: int, scale: int) -> np.float32:
+    frames = max(until - fight.frame, 0)
+    return _share(frames, frames + scale)
+
+
+@kernel
+def _along(place: int, half: int) -> np.float32:
+    """From 0 at `-half` to 1 at `half`."""
+    return _share(half + place, 2 * half)
 
 
 @kernel
 def _describe_unit(
     fight: Fight, kind: Kind, army: Army, slot: int, sign: int, block: Vector[np.float32]
 ) -> None:
+    inline()
     block[Trait.ALIVE] = 1.0
-    block[Trait.X] = 0.5 + 0.5 * sign * army.x[slot] / fight.half_width
-    block[Trait.Y] = 0.5 + 0.5 * sign * army.y[slot] / fight.half_height
-    block[Trait.HEALTH] = (army.hp[slot] - army.shields[slot]) / (kind.hp - kind.shields)
-    block[Trait.SHIELDS] = army.shields[slot] / max(kind.shields, 1)
-    block[Trait.RELOAD] = squash(army.loaded_at[slot] - fight.frame, WAIT_SCALE)
-    block[Trait.BUSY] = squash(army.free_at[slot] - fight.frame, WAIT_SCALE)
+    block[Trait.X] = _along(sign * army.x[slot], fight.half_width)
+    block[Trait.Y] = _along(sign * army.y[slot], fight.half_height)
+    block[Trait.HEALTH] = _share(army.hp[slot] - army.shields[slot], kind.hp - kind.shields)
+    block[Trait.SHIELDS] = _share(army.shields[slot], max(kind.shields, 1))
+    block[Trait.RELOAD] = _wait(fight, army.loaded_at[slot], WAIT_SCALE)
+    block[Trait.BUSY] = _wait(fight, army.free_at[slot], WAIT_SCALE)
 
 
 @kernel
 def _describe_closest_foe(
     kind: Kind, army: Army, slot: int, foes: Army, sign: int, block: Vector[np.float32]
 ) -> None:
+    inline()
     x, y = army.x[slot], army.y[slot]
-    foe, _ = closest_enemy(kind, x, y, foes)
-    block[Trait.CLOSEST_DX] = block[Trait.CLOSEST_DY] = _offset(0)
-    if foe != NOBODY:
-        block[Trait.CLOSEST_DX] = _offset(sign * (foes.x[foe] - x))
-        block[Trait.CLOSEST_DY] = _offset(sign * (foes.y[foe] - y))
-        block[Trait.IN_RANGE] = _is_within_reach(kind, squared_gap(army, slot, foes, foe))
+    foe, gap = closest_enemy(kind, x, y, foes)
+    dx, dy = (0, 0) if foe == NOBODY else (sign * (foes.x[foe] - x), sign * (foes.y[foe] - y))
+    block[Trait.CLOSEST_DX] = _along(dx, abs(dx) + OFFSET_SCALE)
+    block[Trait.CLOSEST_DY] = _along(dy, abs(dy) + OFFSET_SCALE)
+    block[Trait.IN_RANGE] = gap <= kind.reach * kind.reach
 
 
 @kernel
 def _describe_army(
     fight: Fight, table: UnitTable, blocks: Blocks, seat: int, sign: int, out: Vector[np.float32]
 ) -> None:
+    inline()
     army = fight.armies[seat]
     for slot in members(army.alive):
         kind, block = table.kinds[army.kind[slot]], out[slot * blocks.width :]
@@ -162,10 +169,9 @@ def _describe_reach(
     table: UnitTable, army: Army, enemies: Army, width: int, out: Vector[np.float32]
 ) -> None:
     for slot in members(army.alive):
-        kind = table.kinds[army.kind[slot]]
-        for enemy in members(enemies.alive):
-            is_near = _is_within_reach(kind, squared_gap(army, slot, enemies, enemy))
-            out[slot * width + enemy] = is_near & can_target(kind, enemies, enemy)
+        reached = in_range(table.kinds[army.kind[slot]], army.x[slot], army.y[slot], enemies)
+        for enemy in members(reached):
+            out[slot * width + enemy] = 1.0
 
 
 @kernel
@@ -174,15 +180,15 @@ def _describe_magic(
 ) -> None:
     for slot in members(army.alive):
         magic, block = table.magic[army.kind[slot]], out[slot * CHARMS :]
-        block[Charm.MANA] = army.mana[slot] / max(magic.mana, 1)
-        block[Charm.SPELL_WAIT] = squash(army.spell_at[slot] - fight.frame, SPELL_SCALE)
+        block[Charm.MANA] = _share(army.mana[slot], max(magic.mana, 1))
+        block[Charm.SPELL_WAIT] = _wait(fight, army.spell_at[slot], SPELL_SCALE)
         block[Charm.POTION] = army.potions[slot]
-        block[Charm.SLOWED] = squash(army.slowed_until[slot] - fight.frame, SPELL_SCALE)
-        block[Charm.STUNNED] = squash(army.stunned_until[slot] - fight.frame, SPELL_SCALE)
+        block[Charm.SLOWED] = _wait(fight, army.slowed_until[slot], SPELL_SCALE)
+        block[Charm.STUNNED] = _wait(fight, army.stunned_until[slot], SPELL_SCALE)
         if army.waves[slot] > 0:
-            block[Charm.WAVES] = army.waves[slot] / magic.spell.waves
-            block[Charm.STORM_X] = 0.5 + 0.5 * sign * army.storm_x[slot] / fight.half_width
-            block[Charm.STORM_Y] = 0.5 + 0.5 * sign * army.storm_y[slot] / fight.half_height
+            block[Charm.WAVES] = _share(army.waves[slot], magic.spell.waves)
+            block[Charm.STORM_X] = _along(sign * army.storm_x[slot], fight.half_width)
+            block[Charm.STORM_Y] = _along(sign * army.storm_y[slot], fight.half_height)
 
 
 @kernel

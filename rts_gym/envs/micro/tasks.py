@@ -88,5 +88,5 @@ class MicroCurriculum(BaseCurriculum[Task, _Pairings]):
         pairings = self._draw_task(generator)
         # One raw number, as `generator.integers` takes longer than starting the fight.
         rest, number = divmod(generator.bit_generator.random_raw(), GAMES_PER_SPLIT)
-        opponent, scenario = pairings[int(generator.random() * len(pairings))]
+        opponent, scenario = pairings[number % len(pairings)]
         return Episode(opponent, scenario, game_seed(self.options.split, number), rest % 2)

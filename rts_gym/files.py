@@ -125,8 +125,9 @@ def _described(fault: Any) -> str:
     cause = fault["msg"].removeprefix("Value error, ")
     if fault["type"] == "extra_forbidden":
         cause = "unknown key: check its spelling and letter case"
-    elif fault["type"] == "literal_error" and place == "format_version":
-        cause = f"this rts-gym reads only version {fault['ctx']['expected']}"
+    elif (place, fault["type"]) == ("format_version", "literal_error"):
+        known, is_text = fault["ctx"]["expected"], isinstance(fault["input"], str)
+        cause = "give a number, not text" if is_text else f"this rts-gym reads only version {known}"
     return f"{place}: {cause}" if place else cause
 
 

@@ -79,6 +79,7 @@ def test_the_limit_of_nesting_is_as_stated():
         ({"Name": "x"}, "^mine: Name: unknown key"),
         ({"sizes": [1, float("nan")]}, r"^mine: sizes\.1: .* finite"),
         ({"format_version": 2, "new": 1}, "^mine: format_version: .* reads only version 1$"),
+        ({"format_version": "1"}, "^mine: format_version: give a number, not text$"),
         ({"sizes": ["x"] * 1010}, r"sizes\.9: .*\nmine: and 1,000 more faults$"),
     ],
 )

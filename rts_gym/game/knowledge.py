@@ -203,7 +203,10 @@ class Knowledge:
     def _tile(self, place: Place | None) -> int:
         if place is None:
             return NOWHERE
-        x, y = place
+        try:
+            x, y = place
+        except (TypeError, ValueError):
+            raise TypeError(f"a place is a pair (x, y), not {place!r}") from None
         width, height = int(self._of_game("width")), int(self._of_game("height"))
         return tile_at(checked("x", x, 0, width - 1), checked("y", y, 0, height - 1))
 
@@ -217,9 +220,13 @@ def _rows(records: Any, fields: tuple[str, ...]) -> Any:
 
 
 def checked(name: str, value: int, low: int, high: int) -> int:
-    if not low <= operator.index(value) <= high:
+    try:
+        number = operator.index(value)
+    except TypeError:
+        raise TypeError(f"{name} must be an integer, not {value!r}") from None
+    if not low <= number <= high:
         raise ValueError(f"{name} must be from {low} to {high}, not {value}")
-    return int(value)
+    return number
 
 
 def checked_squad(value: int) -> int:

@@ -33,11 +33,11 @@ class PlayerView(Knowledge):
         return REFUSALS[call_send_scout(*self._at)]
 
     def gather(self, at: Place | None = None, squad: int = ARMY) -> None:
-        self._order_squad(squad, Stance.GATHER, at or self.rally)
+        self._order_squad(squad, Stance.GATHER, self._post(at))
 
     def defend(self, at: Place | None = None, squad: int = ARMY) -> None:
         """Like `gather`, but the squad goes wherever something of the player's is hit."""
-        self._order_squad(squad, Stance.DEFEND, at or self.rally)
+        self._order_squad(squad, Stance.DEFEND, self._post(at))
 
     def attack(self, near: Place | None = None, squad: int = ARMY) -> None:
         """Destroy the known buildings, the nearest first, and then search for more."""
@@ -45,7 +45,7 @@ class PlayerView(Knowledge):
 
     def retreat(self, to: Place | None = None, squad: int = ARMY) -> None:
         """Go back without fighting on the way."""
-        self._order_squad(squad, Stance.RETREAT, to or self.rally)
+        self._order_squad(squad, Stance.RETREAT, self._post(to))
 
     def release(self, squad: int = ARMY) -> None:
         """Give the squad no more orders. Its soldiers fight only what comes near them."""
@@ -66,14 +66,17 @@ class PlayerView(Knowledge):
 
         `subject` is the name of what to make, or the id of whom to attack, repair or heal.
         """
+        if not isinstance(order, Order):
+            order = Order(checked("an Order", order, min(Order).value, max(Order).value))
         makes = order in (Order.BUILD, Order.PRODUCE)
         if makes != isinstance(subject, str):
-            raise ValueError(
-                f"{Order(order).name} takes {'a name' if makes else 'no name'} as its subject"
-            )
+            raise ValueError(f"{order.name} takes {'a' if makes else 'no'} name as its subject")
         number = self.rules.kind(subject) if isinstance(subject, str) else _checked_id(subject)
-        arguments = _checked_id(unit), Order(order).value, self._tile(place), number
+        arguments = _checked_id(unit), order.value, self._tile(place), number
         return REFUSALS[call_command(*self._at, *arguments)]
+
+    def _post(self, place: Place | None) -> Place:
+        return self.rally if place is None else place
 
     def _order_squad(self, squad: int, stance: Stance, place: Place | None) -> None:
         call_order_squad(*self._at, checked_squad(squad), stance.value, self._tile(place))

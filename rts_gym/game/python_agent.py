@@ -22,7 +22,7 @@ class _Traits(pydantic.BaseModel):
 
     name: str = ""
     vision: Literal["fog", "all"] = "fog"
-    period: pydantic.PositiveInt = DECISION_TICKS
+    period: int = pydantic.Field(default=DECISION_TICKS, ge=1, le=1_000_000)
 
 
 class PythonAgent(Agent):

@@ -17,24 +17,10 @@ class Entry(NamedTuple):
     description: str
 
 
-_SCRIPTS = "rts_agents.scripted.builtin"
 _MANAGERS = "rts_agents.manager.builtin"
+# A build order needs no entry: it is enough that its file is in rts_agents/scripted/orders.
 _AGENTS = {
-    "passive": Entry(f"{_SCRIPTS}:passive", "Mines with its one peasant, and nothing else."),
     "random": Entry("rts_agents.random_agent:RandomAgent", "Takes random legal macro actions."),
-    "soldiers-rush": Entry(f"{_SCRIPTS}:soldiers_rush", "Ten footmen, ten more, then fives."),
-    "knights-rush": Entry(f"{_SCRIPTS}:knights_rush", "All economy, then knights at tier two."),
-    "knights-rush-2004": Entry(
-        f"{_SCRIPTS}:knights_rush_2004", "Ten footmen, then growing waves of knights at tier three."
-    ),
-    "land-attack": Entry(f"{_SCRIPTS}:land_attack", "Small mixed waves while it climbs the tiers."),
-    "aggressive-infantry": Entry(f"{_SCRIPTS}:aggressive_infantry", "Footmen, early and often."),
-    "aggressive-cavalry": Entry(f"{_SCRIPTS}:aggressive_cavalry", "Knights, early and often."),
-    "aggressive-air": Entry(f"{_SCRIPTS}:aggressive_air", "Gryphon riders, early and often."),
-    "aggressive-sea": Entry(f"{_SCRIPTS}:aggressive_sea", "Ships, early and often."),
-    "defensive-bunker": Entry(f"{_SCRIPTS}:defensive_bunker", "A wall of towers, then an army."),
-    "defensive-tech": Entry(f"{_SCRIPTS}:defensive_tech", "Tier three, then its best units."),
-    "defensive-superweapon": Entry(f"{_SCRIPTS}:defensive_superweapon", "Bombards."),
     "manager-2008": Entry(f"{_MANAGERS}:manager_2008", "McCoy and Mateas's agent; sees all."),
     "manager": Entry(f"{_MANAGERS}:manager", "The expert: five better managers, under fog."),
     "manager-no-model": Entry(f"{_MANAGERS}:manager_no_model", "The expert, blind to styles."),
@@ -45,7 +31,12 @@ _AGENTS = {
 
 def agent_names() -> dict[str, str]:
     """The built-in agents, with a line on each."""
-    return {name: entry.description for name, entry in _AGENTS.items()}
+    orders = {name: agent.order.description for name, agent in _build_orders().items()}
+    return orders | {name: entry.description for name, entry in _AGENTS.items()}
+
+
+def _build_orders() -> dict[str, Any]:
+    return pkgutil.resolve_name("rts_agents.scripted:built_in_orders")()
 
 
 def load_agent(choice: Any) -> Agent:
@@ -68,6 +59,8 @@ def resolve_agent(text: str) -> Any:
     """What a name, file or import path stands for, which may not be an agent."""
     if text in _AGENTS:
         return pkgutil.resolve_name(_AGENTS[text].target)
+    if ":" not in text and text in _build_orders():
+        return _build_orders()[text]
     if text.lower().endswith(".toml"):
         return pkgutil.resolve_name("rts_agents.scripted:load_build_order")(text)
     if Path(text).is_dir():
@@ -75,8 +68,8 @@ def resolve_agent(text: str) -> Any:
     source, _, attribute = text.rpartition(":")
     if not source:
         raise ValueError(
-            f"unknown agent {text!r}: give one of {', '.join(_AGENTS)}, a .toml build order, "
-            "a training run's folder, module:attr or file.py:Class"
+            f"unknown agent {text!r}: give one of {', '.join(agent_names())}, "
+            "a .toml build order, a training run's folder, module:attr or file.py:Class"
         )
     try:
         module = _import_file(Path(source)) if source.endswith(".py") else source
@@ -87,7 +80,8 @@ def resolve_agent(text: str) -> Any:
 
 def _import_file(path: Path) -> str:
     """Run a user's Python file as a module of a name of its own, and return that name."""
-    name = f"agent_{hashlib.sha256(path.read_bytes()).hexdigest()[:16]}"
+    identity = bytes(path.resolve()) + path.read_bytes()  # so that an edited file is run again
+    name = f"agent_{hashlib.sha256(identity).hexdigest()[:16]}"
     spec = importlib.util.spec_from_file_location(name, path)
     assert spec is not None  # as for any .py file
     assert spec.loader is not None

@@ -13,9 +13,8 @@ from rts_gym.arena.orders import STOP
 from rts_gym.arena.scenarios import ScenarioChoice, load_scenario
 from rts_gym.arena.state import MAX_UNITS, NEVER
 from rts_gym.arena.units import Units, UnitsChoice, load_units
-from rts_gym.game.digest import state_hash
 from rts_gym.replays.files import Commander, FightReplay, GivenOrder, printable
-from rts_gym.replays.playback import Playback
+from rts_gym.replays.playback import Playback, fingerprint
 
 
 class FightRecorder(Batch):
@@ -101,9 +100,9 @@ def _commander_of(player: Any) -> Commander:
 
 
 def _fight_hash(bouts: Any, index: int) -> str:
-    fights = bouts["fight"][index : index + 1].copy()
-    fights["turns"] = 0  # each pause is a turn, in which nothing happens
-    return state_hash(fights[0])
+    fight, fields = bouts[index].fight, ("kind", "x", "y", "hp", "mana", "loaded_at")
+    columns = (army[field][: army.slots] for army in fight.armies for field in fields)
+    return fingerprint(fight.frame, *columns)
 
 
 class FightPlayback(Playback):

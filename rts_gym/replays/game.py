@@ -13,15 +13,14 @@ from numpy.typing import NDArray
 from rts_gym.compiled import entry
 from rts_gym.game.batch import Batch, Side
 from rts_gym.game.commands import Refusal, command
-from rts_gym.game.digest import state_hash
 from rts_gym.game.lookup import is_alive, unit_of
 from rts_gym.game.maps import open_map
 from rts_gym.game.start import Terms, start_game
-from rts_gym.game.state import LOG_ROOM, Game
+from rts_gym.game.state import LOG_ROOM, NOBODY, Game
 from rts_gym.game.terrain import GameMap
 from rts_gym.game.tick import advance
 from rts_gym.replays.files import Command, GameReplay, Moment, printable
-from rts_gym.replays.playback import Playback
+from rts_gym.replays.playback import Playback, fingerprint
 from rts_gym.replays.settings import Settings, is_id
 from rts_gym.rules import Rules, load_rules
 
@@ -121,9 +120,18 @@ class GameRecorder(Batch):
 
 
 def _game_hash(games: Any, index: int) -> str:
-    game = games[index : index + 1].copy()
-    game["over"] = False  # RTS-Classify-v0 ends games of its own accord
-    return state_hash(game[0])
+    game = games[index]
+    units = game.players["units"]
+    return fingerprint(
+        game.tick,
+        game.generator["state"],
+        game.terrain,
+        game.mines["gold"],
+        game.players["gold"],
+        game.players["wood"],
+        game.players["tally"]["commands"],
+        *(units[field][units["id"] != NOBODY] for field in ("id", "kind", "tile", "hp", "order")),
+    )
 
 
 class GamePlayback(Playback):

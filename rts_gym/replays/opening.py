@@ -1,6 +1,6 @@
 """From a file to a playback that is known to be the recorded game."""
 
-from rts_gym.files import FilePath
+from rts_gym.files import FilePath, blaming
 from rts_gym.replays.fight import FightPlayback
 from rts_gym.replays.files import FightReplay, read_replay
 from rts_gym.replays.game import GamePlayback
@@ -9,7 +9,5 @@ from rts_gym.replays.game import GamePlayback
 def open_replay(path: FilePath) -> GamePlayback | FightPlayback:
     """At tick 0. Raises ValueError if the file does not fit the installed rules and engine."""
     replay = read_replay(path)
-    try:
+    with blaming(path):
         return FightPlayback(replay) if isinstance(replay, FightReplay) else GamePlayback(replay)
-    except ValueError as error:
-        raise ValueError(f"{path}: {error}") from None

@@ -1,8 +1,17 @@
 """What the playbacks of games and of fights share."""
 
+import hashlib
+import json
 from abc import ABC, abstractmethod
+from typing import Any
 
 from rts_gym.replays.files import Replay
+
+
+def fingerprint(*facts: Any) -> str:
+    """A hash of some NumPy values, whatever their types. Replays hash what a spectator could tell
+    of a game and not the engine's memory, so they outlive an engine that is merely faster."""
+    return hashlib.sha256(json.dumps([fact.tolist() for fact in facts]).encode()).hexdigest()[:16]
 
 
 class Playback(ABC):
@@ -40,6 +49,8 @@ class Playback(ABC):
     def _verify(self) -> None:
         self._restart()
         self._play_to(self.replay.ticks)
+        if self.tick != self.replay.ticks:
+            raise self._divergence(f"it ends at tick {self.tick}, not {self.replay.ticks}")
         if (found := self.state_hash()) != self.replay.state_hash:
             raise self._divergence(f"it ends in the state {found}, not {self.replay.state_hash}")
         self._restart()

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from rts_gym.compiled import new_records
+from rts_gym.compiled import new_records, recognised
 from rts_gym.files import FilePath, read_toml, validated
 from rts_gym.rules.schema import (
     FIRST_KINDS,
@@ -33,10 +33,14 @@ class Rules:
         for name in self.names:
             self._fill_kind(name)
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self.table = recognised(self.table, RuleTable)
+
     def kind(self, name: str) -> int:
         try:
             return self._kinds[name]
-        except KeyError:
+        except (KeyError, TypeError):
             raise ValueError(f"{name!r} is not one of {', '.join(self.names)}") from None
 
     @property
@@ -100,12 +104,13 @@ def load_rules(choice: RulesChoice = None) -> Rules:
         return _standard_rules()
     if isinstance(choice, Rules):
         return choice
-    return Rules(validated(RulesFile, merged(read_toml(STANDARD_FILE), read_toml(choice)), choice))
+    changed = merged(_standard_rules().spec.model_dump(), read_toml(choice))
+    return Rules(validated(RulesFile, changed, choice))
 
 
 @functools.cache
 def _standard_rules() -> Rules:
-    return load_rules(STANDARD_FILE)
+    return Rules(validated(RulesFile, read_toml(STANDARD_FILE), STANDARD_FILE))
 
 
 def merged(base: Any, changes: Any) -> Any:

@@ -1,5 +1,6 @@
 """What a rules file may say. The bounds keep every value inside the engine's integers."""
 
+import graphlib
 from collections.abc import Collection
 from typing import Annotated, Literal, Self
 
@@ -73,6 +74,15 @@ class SpellRules(Exact):
 class Product(Exact):
     cost: Cost
     requires: list[Name] = []
+
+    @property
+    def maker(self) -> str | None:
+        """The building that makes it, or turns into it. None for what a worker builds."""
+        return getattr(self, "made_at", None) or getattr(self, "upgrades", None)
+
+    @property
+    def needs(self) -> tuple[str, ...]:
+        return (*self.requires, self.maker) if self.maker else tuple(self.requires)
 
 
 class Body(Product):
@@ -158,9 +168,27 @@ class RulesFile(Exact):
         return self
 
     @model_validator(mode="after")
+    def _nothing_needs_itself(self) -> Self:
+        needs = {name: product.needs for name, product in self.products.items()}
+        try:
+            graphlib.TopologicalSorter(needs).prepare()
+        except graphlib.CycleError as error:
+            circle = " needs ".join(reversed(error.args[1]))
+            raise ValueError(f"the requirements run in a circle: {circle}") from None
+        return self
+
+    @model_validator(mode="after")
+    def _a_game_can_start(self) -> Self:
+        *buildings, worker = FIRST_KINDS
+        for name in buildings:
+            if name not in self.buildings or self.buildings[name].upgrades:
+                raise ValueError(f"the {name} must be a building that upgrades no other")
+        if worker not in self.units or not self.units[worker].worker:
+            raise ValueError(f"the {worker}, with which each player starts, must be a worker")
+        return self
+
+    @model_validator(mode="after")
     def _workers_walk(self) -> Self:
-        if not self.units["peasant"].worker:
-            raise ValueError("the peasant, with which each player starts, must be a worker")
         if any(unit.worker and unit.domain != "land" for unit in self.units.values()):
             raise ValueError("a worker's domain must be land")
         return self

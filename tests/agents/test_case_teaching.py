@@ -92,6 +92,7 @@ def test_a_base_survives_its_file(tmp_path, toml_file):
         ("slot = 1", "slot = 0", "own.1.slot: two units"),
         ('["priest"]', '["orc"]', "condition.enemies: the unit 'orc'"),
         ("rifleman = {", "orc = {", "behaviours.orc"),
+        ("all = {", "Rifleman = {", "behaviours: a kind is named twice"),
         ("retreat = 30", "retraet = 30", "behaviours.all.retraet"),
     ],
 )

@@ -8,6 +8,7 @@ import random
 import numpy as np
 import pytest
 from game.audit import audit, unpacked, visible_by_brute_force, wealth
+from rules.extremes import extreme_rules
 from staging import Stage
 
 from rts_gym.game.grid import tile_at
@@ -59,35 +60,6 @@ def brisk_rules():
     for building in spec["buildings"].values():
         building |= {"gold_bonus_percent": 0, "wood_bonus_percent": 0, "feeds": 10}
     return Rules(RulesFile.model_validate(spec))
-
-
-def extreme_rules(rng):
-    """Half of the figures at a bound of the schema, and half of the switches thrown."""
-    spec = _to_extremes(rng, load_rules().spec)
-    spec["game"]["time_limit"] = 1_000_000
-    for body in (spec["units"] | spec["buildings"]).values():
-        if weapon := body["weapon"]:
-            ranges = sorted([weapon["min_range"], weapon["range"], body["sight"]])
-            weapon["min_range"], weapon["range"], body["sight"] = ranges
-    for name in ("keep", "castle"):
-        spec["buildings"][name]["side"] = spec["buildings"]["hall"]["side"]
-    for name, unit in spec["units"].items():
-        unit["worker"] = name == "peasant" or (unit["worker"] and unit["domain"] == "land")
-    return Rules(RulesFile.model_validate(spec))
-
-
-def _to_extremes(rng, model):
-    if isinstance(model, dict):
-        return {name: _to_extremes(rng, part) for name, part in model.items()}
-    if not hasattr(type(model), "model_fields"):
-        return model
-    values = {name: _to_extremes(rng, value) for name, value in model}
-    for name, field in type(model).model_fields.items():
-        limits = [(bound, key) for bound in field.metadata for key in ("ge", "le")]
-        bounds = [getattr(bound, key) for bound, key in limits if hasattr(bound, key)]
-        if (bounds or field.annotation is bool) and rng.random() < 0.5:
-            values[name] = rng.choice(bounds or [False, True])
-    return values
 
 
 def any_place(rng, stage):

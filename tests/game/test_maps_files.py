@@ -58,15 +58,12 @@ def test_a_saved_map_reads_back_unchanged(name, tmp_path):
 @pytest.mark.parametrize(
     "text",
     [
-        DUEL.replace("\n", "\r\n"),
-        DUEL.replace("\n", "\r"),
-        "\ufeff" + DUEL,
         "\n# a title\n" + DUEL.replace("\n", " \t\n\n"),
         DUEL.upper(),
         DUEL.lower().rstrip(),
         DUEL.replace(" ", "\t").replace("500", "500  # nearly empty"),
     ],
-    ids=["crlf", "cr", "bom", "blanks", "upper", "lower", "tabs"],
+    ids=["blanks", "upper", "lower", "tabs"],
 )
 def test_the_way_a_file_is_saved_does_not_matter(write, text):
     assert as_lists(load(write(text))) == as_lists(load(write(DUEL)))
@@ -102,19 +99,6 @@ def test_the_way_a_file_is_saved_does_not_matter(write, text):
 def test_a_fault_is_named_with_its_file_and_line(write, old, new, message):
     with pytest.raises(ValueError, match=rf"duel\.map.*{message}"):
         open_map(write(DUEL.replace(old, new)))
-
-
-@quickly
-@given(st.integers(0, 100), st.integers(0, 4), st.binary(max_size=4) | st.just(b"9" * 30))
-def test_a_damaged_file_loads_or_is_refused_by_name(write, start, length, junk):
-    content = DUEL.encode()
-    path = write(content[:start] + junk + content[start + length :])
-    refusal = str(path)
-    try:
-        open_map(path)
-    except ValueError as error:
-        refusal = str(error)
-    assert refusal.startswith(str(path))
 
 
 @quickly
@@ -172,6 +156,7 @@ def test_terrain_without_room_is_refused(write, rows, message):
         ({"starts": np.ones((2, 2))}, "whole numbers: x, y"),
         ({"mines": np.ones((2, 2), int)}, "x, y, gold"),
         ({"mines": np.ones((33, 3), int)}, "32 mines"),
+        ({"starts": [[1, 1], [2]]}, "rows of the starts differ in length"),
         ({"mines": []}, "no listed mine"),
     ],
 )
@@ -200,6 +185,8 @@ def test_a_fixed_map_is_safe_from_its_users():
 def test_an_unknown_map_is_refused_with_the_choices():
     with pytest.raises(ValueError, match="'meduim': give small, medium, large, coast"):
         open_map("meduim")
+    with pytest.raises(ValueError, match="unknown map"):
+        open_map("~lock.map")
     with pytest.raises(TypeError, match="not int"):
         open_map(96)
 

@@ -1,7 +1,15 @@
+import contextlib
+import inspect
+
 import numpy as np
 import pytest
+from formats import ODD_VALUES, quick
+from game.audit import audit
+from hypothesis import given
+from hypothesis import strategies as st
 from staging import Stage
 
+from rts_agents.scripted import agent as scripted
 from rts_gym.game.commands import Refusal
 from rts_gym.game.match import Fixture, play
 from rts_gym.game.registry import agent_names, load_agent
@@ -83,13 +91,46 @@ def test_forces_are_worth_less_when_wounded_and_workers_nothing():
         (lambda view: view.attack(squad=8), "squad must be from 1 to 7"),
         (lambda view: view.set_gold_percent(101), "percent must be from 0 to 100"),
         (lambda view: view.command(1, Order.PRODUCE), "PRODUCE takes a name"),
-        (lambda view: view.command(1, 99), "not a valid Order"),
+        (lambda view: view.command(1, 99), "an Order must be from 0 to 11"),
         (lambda view: view.command(-1, Order.STOP), "an id must be from 0"),
     ],
 )
 def test_misuse_is_a_clear_error(misuse, message):
     with pytest.raises(ValueError, match=message):
         misuse(Stage().view())
+
+
+def test_numpy_values_are_as_good_as_plain_ones_and_fractions_are_named():
+    view = Stage().view()
+    view.gather(np.array([0, 0]), np.int8(2))
+    assert view.squad(2).stance == Stance.GATHER
+    with pytest.raises(TypeError, match=r"x must be an integer, not 2\.5"):
+        view.attack((2.5, 3))
+    with pytest.raises(TypeError, match=r"a place is a pair \(x, y\), not 0"):
+        view.defend(0)
+
+
+@quick
+@given(st.randoms(use_true_random=True))
+def test_any_argument_is_taken_or_refused_with_the_game_intact(rng):
+    """Under NUMBA_BOUNDSCHECK=1 this also shows that none leads a kernel outside an array."""
+    stage = Stage("fap..FA")
+    view = stage.view()
+    ids, places = [unit.id for unit in view.units], [None, (0, 0), (63, 0), (63, 63), (4, 0)]
+    numbers, names = [*ids, 1, 2, 7, 100, 511, 2**31 - 1], stage.rules.names
+    likely = {"unit": ids, "order": list(Order), "name": names, "subject": [*numbers, *names[:14]]}
+    likely |= dict.fromkeys(["at", "to", "near", "place"], places) | {"squad": range(9)}
+    odd = [*ODD_VALUES, None, (1, 2, 3), *((value, 1) for value in ODD_VALUES)]
+    for name, method in inspect.getmembers(view, inspect.ismethod) * 4:
+        if not name.startswith("_"):
+            arguments = {
+                key: rng.choice(odd if rng.random() < 0.2 else likely.get(key, numbers))
+                for key in inspect.signature(method).parameters
+            }
+            with contextlib.suppress(ValueError, TypeError):
+                method(**arguments)
+            stage.run(5)
+    audit(stage.game)
 
 
 def test_reading_changes_nothing():
@@ -121,6 +162,14 @@ def test_each_game_gets_its_own_copy_of_an_agent_at_the_agents_period():
 
 def test_every_listed_agent_loads_under_its_name():
     assert [load_agent(name).name for name in agent_names()] == list(agent_names())
+    assert all(agent_names().values())
+
+
+def test_a_file_among_the_orders_is_an_opponent(tmp_path, monkeypatch):
+    (tmp_path / "idler.toml").write_text('format_version = 1\ndescription = "Idles."\nsteps = []')
+    monkeypatch.setattr(scripted, "ORDERS_FOLDER", tmp_path)
+    monkeypatch.setattr("rts_agents.scripted.built_in_orders", scripted.built_in_orders.__wrapped__)
+    assert (agent_names()["idler"], load_agent("idler").name) == ("Idles.", "idler")
 
 
 def test_an_agent_loads_from_a_file_or_a_module(tmp_path, monkeypatch):
@@ -138,6 +187,6 @@ def test_what_is_no_agent_is_refused():
     with pytest.raises(TypeError, match="PolicyAgent"):
         load_agent(np.argmax)
     diarist = Diarist()
-    diarist.period = 0
-    with pytest.raises(ValueError, match="period"):
-        load_agent(diarist)
+    for diarist.period in (0, 2**31):
+        with pytest.raises(ValueError, match="period"):
+            load_agent(diarist)

@@ -219,15 +219,18 @@ def test_match_saves_each_game(match, tmp_path, capsys):
     ("changes", "message"),
     [
         ({"rules_digest": "0123"}, "rules 0123, and the installed ones"),
-        ({"format_version": 2}, "format_version is 2"),
+        ({"format_version": 2}, "format_version: this rts-gym reads only version 1"),
         ({"seed": 6}, "different game"),
-        ({"ticks": 8999}, "different game"),
+        ({"ticks": 9001}, "different game"),
         ({"moments": [[0, [[511, 1, 500, 0]], []]]}, "refuses a command at tick 0"),
         ({"moments": [[0, [[1, 12, 500, 0]], []]]}, "moments.0.1.0.1"),
         ({"moments": [[0, [], [["gold", 0, 9999]]]]}, "no decider can set gold"),
         ({"moments": [[0, [], [["units.squad", 3, 8]]]]}, "no decider can set"),
         ({"moments": [[0, [], [["squads.post", 16, 500]]]]}, "no decider can set"),
         ({"moments": [[0, [], [["squads.post", 1, 16_000]]]]}, "no decider can set"),
+        ({"moments": [[5, [], []], [4, [], []]]}, "moments.0: tick 5 is out of order"),
+        ({"moments": [[9001, [], []]]}, "past the end"),
+        ({"moments": [[]] * 1000}, r"moments\.0\.2: Field required$"),
         ({"starts": [[0, 0], [900, 900]]}, "start"),
         ({"terms": [[False, 7], [False, 0]]}, "handicap"),
     ],
@@ -235,6 +238,20 @@ def test_match_saves_each_game(match, tmp_path, capsys):
 def test_a_file_that_does_not_fit_says_so(replay, changes, message, tmp_path):
     with pytest.raises(ValueError, match=rf"game\.replay: .*{message}"):
         open_replay(saved(tmp_path, replay, **changes))
+
+
+def test_rules_in_a_file_must_have_what_a_game_starts_with(replay, tmp_path):
+    rules = load_rules().spec.model_dump()
+    rules["units"]["farm"] = rules["units"]["footman"]
+    del rules["buildings"]["farm"]
+    with pytest.raises(ValueError, match="rules: the farm must be a building"):
+        open_replay(saved(tmp_path, replay, rules=rules))
+
+
+def test_a_replay_cannot_outlast_its_game(tmp_path):
+    fight, _ = record_fight("kiter", "random", "marines-3")
+    with pytest.raises(ValueError, match=f"ends at tick {fight.ticks}, not 9999"):
+        open_replay(saved(tmp_path, fight, ticks=9999))
 
 
 def test_damaged_and_oversized_files_are_refused(replay, tmp_path, monkeypatch):

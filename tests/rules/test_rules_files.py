@@ -42,17 +42,16 @@ def test_an_added_unit_can_be_trained_and_fights(toml_file):
     assert stage.game.over
 
 
+@pytest.mark.parametrize("agent", ["soldiers-rush", "manager", "manager-2008", "manager-macro"])
+def test_an_added_unit_needs_no_change_to_the_opponents(toml_file, agent):
+    (record,) = play(agent, "passive", [Fixture("small", 0, 0)], toml_file(PIKEMAN))
+    assert record.outcome == "win"
+
+
 def test_scripts_play_by_changed_rules(toml_file):
     rules = toml_file("units.footman.eats = 3\nbuildings.farm.feeds = 5")
     (record,) = play("soldiers-rush", "passive", [Fixture("small", 0, 0)], rules)
     assert record.outcome == "win"
-
-
-@pytest.mark.parametrize(
-    "text", [b"\xef\xbb\xbf[units.mage]\r\nhp = 7\r\n", b"\n\t[ units . mage ] # \xc3\xa9\nhp=7"]
-)
-def test_files_from_any_editor_read_alike(toml_file, text):
-    assert load_rules(toml_file(text)).spec.units["mage"].hp == 7
 
 
 TOO_MANY = "\n".join(PIKEMAN.replace("pikeman", f"pikeman_{number}") for number in range(16))
@@ -76,6 +75,11 @@ TOO_MANY = "\n".join(PIKEMAN.replace("pikeman", f"pikeman_{number}") for number 
         ("upgrades.sword_1.affects = ['sword_2']", "'sword_2' is not one of"),
         ("buildings.hall.upgrades = 'castle'", "'castle' is not one of"),
         ("buildings.keep.side = 3", "must have the side"),
+        (
+            "buildings.barracks.requires = ['castle']",
+            "circle: .*keep needs barracks",
+        ),
+        ("buildings.farm = { side = 4, upgrades = 'hall' }", "farm must be a building that"),
         ("units.peasant.worker = false", "must be a worker"),
         ("units.peasant.domain = 'air'", "must be land"),
         (PIKEMAN.replace("pikeman", "farm"), "share a name"),

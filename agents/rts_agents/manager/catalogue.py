@@ -4,7 +4,7 @@ import functools
 from typing import NamedTuple
 
 from rts_gym.rules import Rules
-from rts_gym.rules.schema import Body, BuildingRules, Product, UnitRules, UpgradeRules
+from rts_gym.rules.schema import Body, BuildingRules, Product, UnitRules
 
 
 class Item(NamedTuple):
@@ -27,13 +27,9 @@ def _item(product: Product) -> Item:
     is_worker = isinstance(product, UnitRules) and product.worker
     is_hall = isinstance(product, BuildingRules) and bool(product.stores)
     fights = isinstance(product, Body) and product.weapon is not None and not (is_worker or is_hall)
-    maker = None
-    if isinstance(product, UnitRules | UpgradeRules):
-        maker = product.made_at
-    elif isinstance(product, BuildingRules):
-        maker = product.upgrades
     gold, wood = product.cost.gold, product.cost.wood
-    needs = (*product.requires, maker) if maker else tuple(product.requires)
     is_ship = isinstance(product, UnitRules) and product.domain == "sea"
     worth = fights * (gold + wood)
-    return Item(gold, wood, needs, maker is None, fights and is_unit, is_ship, worth)
+    return Item(
+        gold, wood, product.needs, product.maker is None, fights and is_unit, is_ship, worth
+    )

@@ -1,5 +1,6 @@
 """A build order as an agent."""
 
+import functools
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -9,9 +10,11 @@ import numpy as np
 from rts_agents.scripted.build_order import BuildOrder, Program
 from rts_agents.scripted.interpreter import PERIOD, Instruction, Script, run_scripts
 from rts_gym.compiled import new_records
-from rts_gym.files import FilePath, read_toml, validated
+from rts_gym.files import FilePath, blaming, read_toml, validated
 from rts_gym.game.agents import Agent, Controller
 from rts_gym.rules import Rules
+
+ORDERS_FOLDER = Path(__file__).with_name("orders")
 
 
 class ScriptedAgent(Agent):
@@ -26,10 +29,8 @@ class ScriptedAgent(Agent):
         self.name = Path(source).stem
 
     def program(self, rules: Rules) -> Program:
-        try:
+        with blaming(self.source):
             return Program(self.order, rules)
-        except ValueError as error:
-            raise ValueError(f"{self.source}: {error}") from None
 
     def controller(self, games: Any, rules: Rules) -> Controller:
         return ScriptController(games, rules, [self])
@@ -37,6 +38,12 @@ class ScriptedAgent(Agent):
 
 def load_build_order(path: FilePath) -> ScriptedAgent:
     return ScriptedAgent(validated(BuildOrder, read_toml(path), path), path)
+
+
+@functools.cache
+def built_in_orders() -> dict[str, ScriptedAgent]:
+    """Every build order that comes with the package, under the name of its file."""
+    return {path.stem: load_build_order(path) for path in sorted(ORDERS_FOLDER.glob("*.toml"))}
 
 
 class ScriptController(Controller):

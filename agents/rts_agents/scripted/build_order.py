@@ -10,6 +10,7 @@ from pydantic import Field, PlainValidator, model_validator
 from rts_agents.scripted.interpreter import Condition, Instruction, Operation
 from rts_agents.scripted.ranges import Lottery, Range, checked_range
 from rts_gym.compiled import new_records
+from rts_gym.files import blaming
 from rts_gym.game.state import MAX_UNITS
 from rts_gym.rules import Rules
 from rts_gym.rules.schema import FIRST_KINDS, Exact
@@ -44,6 +45,7 @@ class Step(Exact):
 
 class BuildOrder(Exact):
     format_version: Literal[1]
+    description: str = Field(default="", max_length=200)
     workers_fight: bool = False
     guards_return: bool = False
     steps: list[Step] = Field(max_length=MAX_STEPS)
@@ -84,14 +86,12 @@ def _translate(
 ) -> Iterator[_Row]:
     """`obtained` gathers what the player starts with or has asked for, by the lowest draws."""
     for number, step in enumerate(steps):
-        try:
+        with blaming(f"{section}.{number}"):
             rows = list(_rows_of(step, rules))
             _gather(step, obtained)
             for name in sorted(_named(step.wait, step.wave)):
                 _check_obtainable(name, rules, obtained)
             _check_enough(step.wait or {}, obtained)
-        except ValueError as error:
-            raise ValueError(f"{section}.{number}: {error}") from None
         if step.when != "always":
             condition = Condition[step.when.upper()]
             yield _Row(Operation.SKIP_UNLESS, condition, Range(len(rows), len(rows)))
@@ -124,9 +124,7 @@ def _check_obtainable(name: str, rules: Rules, obtained: Counter[str]) -> None:
         return
     if name not in obtained:
         raise ValueError(f"it waits for {name}, which is never asked for before")
-    product = rules.spec.products[name]
-    maker = getattr(product, "made_at", None) or getattr(product, "upgrades", None)
-    if missing := [need for need in [*product.requires, maker] if need and need not in obtained]:
+    if missing := [need for need in rules.spec.products[name].needs if need not in obtained]:
         raise ValueError(f"it waits for {name}, which needs a `want` of {' and '.join(missing)}")
 
 

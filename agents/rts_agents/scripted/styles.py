@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from rts_agents.scripted import builtin
-from rts_agents.scripted.agent import ScriptController, ScriptedAgent
+from rts_agents.scripted.agent import ScriptController, ScriptedAgent, built_in_orders
 from rts_agents.scripted.build_order import MAX_TICKS
 from rts_agents.scripted.interpreter import PERIOD
 from rts_agents.scripted.ranges import Lottery, checked_range
 from rts_gym.envs.classify import styles as labels
+from rts_gym.files import blaming
 from rts_gym.game.agents import Agent, Controller
 from rts_gym.rules import Rules
 from rts_gym.rules.tables import TICKS_PER_SECOND
@@ -21,8 +21,7 @@ _SALT = 0xC4A6
 def load_style(name: str) -> ScriptedAgent:
     if name not in STYLE_NAMES:
         raise ValueError(f"unknown style {name!r}: give one of {', '.join(STYLE_NAMES)}")
-    agent: ScriptedAgent = getattr(builtin, name.replace("-", "_"))
-    return agent
+    return built_in_orders()[name]
 
 
 class ChangingStyle(Agent):
@@ -37,10 +36,8 @@ class ChangingStyle(Agent):
     def __init__(self, first: str, second: str, at: int | tuple[int, int] = MID_GAME) -> None:
         self.first, self.second = load_style(first), load_style(second)
         self.name = f"{first}-then-{second}"
-        try:
+        with blaming("at"):
             self._change = Lottery([checked_range(at, MAX_TICKS)], _SALT)
-        except ValueError as error:
-            raise ValueError(f"at: {error}") from None
 
     def change_tick(self, seed: int) -> int:
         """When it changes in the game with this seed: at its first decision from `at` on."""

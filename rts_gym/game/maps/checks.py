@@ -44,8 +44,15 @@ def check_size(terrain: Matrix[Any]) -> None:
         raise ValueError(f"a map has {MIN_SIDE} to {MAX_SIDE} tiles a side, not {width}x{height}")
 
 
+def _as_array(rows: Any, name: str) -> Matrix[Any]:
+    try:
+        return np.asarray(rows)
+    except ValueError:
+        raise ValueError(f"the rows of the {name} differ in length") from None
+
+
 def _checked_terrain(tiles: Any) -> Matrix[np.uint8]:
-    terrain = np.asarray(tiles)
+    terrain = _as_array(tiles, "terrain")
     if terrain.ndim != 2 or terrain.dtype.kind not in "iu":
         raise ValueError("terrain must be a two-dimensional array of whole numbers")
     check_size(terrain)
@@ -56,7 +63,7 @@ def _checked_terrain(tiles: Any) -> Matrix[np.uint8]:
 
 
 def _checked_table(rows: Any, name: str, columns: tuple[str, ...]) -> Matrix[np.int64]:
-    table = np.asarray(rows)
+    table = _as_array(rows, name)
     if table.size and (table.shape[1:] != (len(columns),) or table.dtype.kind not in "iu"):
         raise ValueError(f"{name} must be rows of whole numbers: {', '.join(columns)}")
     return np.array(table.reshape(-1, len(columns)), np.int64, order="C")

@@ -7,13 +7,12 @@ reader serves both: settings up to the word "map", and then a row of tiles on ea
 import re
 from collections import defaultdict
 from dataclasses import dataclass
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from rts_gym.compiled import Matrix
-from rts_gym.files import FilePath, read_text
+from rts_gym.files import FilePath, read_text, write_atomically
 from rts_gym.game.maps.checks import PlaceError, checked
 from rts_gym.game.maps.placement import settle
 from rts_gym.game.terrain import MAX_SIDE, GameMap, Terrain
@@ -42,7 +41,7 @@ def save_map(game_map: GameMap, path: FilePath) -> None:
         "map",
         *("".join(_WRITTEN[tile] for tile in row) for row in game_map.terrain.tolist()),
     ]
-    Path(path).write_text("\n".join(lines) + "\n", "utf-8")
+    write_atomically(path, "".join(f"{line}\n" for line in lines).encode())
 
 
 def read_terrain(path: FilePath) -> Matrix[np.uint8]:

@@ -1,6 +1,7 @@
 """Turn whatever a user names as a map into something that yields a map for each seed."""
 
 import copy
+import os
 from os import PathLike
 from pathlib import Path
 from typing import Protocol, TypeAlias
@@ -39,7 +40,7 @@ def open_map(choice: MapChoice) -> MapSource:
         raise TypeError(f"a map is a name, a file's path, a MapSpec or a GameMap, not {kind}")
     if isinstance(choice, str) and choice in NAMED_SPECS:
         return _Generated(choice, NAMED_SPECS[choice])
-    path = Path(choice).expanduser()
+    path = Path(os.path.expanduser(choice))  # noqa: PTH111, as Path's raises for "~nobody.map"
     if not path.is_file():
         raise ValueError(f"unknown map {str(choice)!r}: give {', '.join(MAP_NAMES)} or a map file")
     return _Fixed(path.name, read_map(path))

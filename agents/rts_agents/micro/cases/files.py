@@ -8,7 +8,15 @@ from typing import Any, Literal, TypeAlias
 from rts_agents.micro.cases.schema import Case, CaseBase, Settings
 from rts_agents.micro.cases.storage import case_label, store
 from rts_gym.arena.units import UnitsChoice, load_units
-from rts_gym.files import MAX_FILE_BYTES, FilePath, Strict, blaming, read_toml, validated
+from rts_gym.files import (
+    MAX_FILE_BYTES,
+    FilePath,
+    Strict,
+    blaming,
+    read_toml,
+    validated,
+    write_atomically,
+)
 
 SHIPPED = ("heroes-14", "heroes-5")  # named after the scenarios that they were taught in
 
@@ -53,7 +61,7 @@ def save_cases(base: CaseBase, path: FilePath) -> None:
     text = ("\n".join(lines) + "\n").encode()
     if len(text) > MAX_FILE_BYTES:
         raise ValueError(f"{path}: these cases need over the {MAX_FILE_BYTES:,} bytes of a file")
-    Path(path).write_bytes(text)
+    write_atomically(path, text)
 
 
 def _case_lines(case: Case) -> list[str]:

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from rts_gym.arena.schema import MAX_HP, Mana
 from rts_gym.arena.state import MAX_UNITS
@@ -112,6 +112,13 @@ class Case(Strict):
     own: tuple[OwnUnit, ...] = Field(min_length=1)  # the description, with each unit's action
     enemies: tuple[Unit, ...] = Field(min_length=1)
     behaviours: dict[Word, Behaviours] = {}  # by kind, laid over those of EVERY_KIND
+
+    @field_validator("behaviours", mode="before")
+    @classmethod
+    def _names_each_kind_once(cls, table: Any) -> Any:
+        if isinstance(table, dict) and len(set(map(_plain, table))) < len(table):
+            raise ValueError("a kind is named twice, in different spellings")
+        return table
 
 
 class CaseBase(Strict):

@@ -55,7 +55,7 @@ def store(base: CaseBase, units: Units) -> Any:
 
 
 def case_label(number: int, name: object) -> str:
-    return f"case {number + 1}" + (f" ({name!r})" if isinstance(name, str) else "")
+    return f"case {number + 1}" + (f" ({name[:200]!r})" if isinstance(name, str) else "")
 
 
 def _store_case(case: Case, stored: Any, units: Units) -> None:

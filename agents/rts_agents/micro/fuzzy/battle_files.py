@@ -2,6 +2,7 @@
 
 import csv
 import io
+import itertools
 import re
 from collections.abc import Iterator
 
@@ -19,13 +20,16 @@ _AMOUNT = Field(ge=0, le=1e9, allow_inf_nan=False)
 _Amounts = create_model("Amounts", **dict.fromkeys(COLUMNS[1:], (float, _AMOUNT)))  # type: ignore[call-overload]
 # Not "1,200", which may as well mean 1200.
 _DECIMAL_COMMA = re.compile(r"(?![1-9]\d{0,2},\d{3}$)\d+,\d+")
+_THOUSANDS_POINT = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 _TOTAL = re.compile(r"(grand |sub)?totals?:?|sum:?")
 
 
 def read_battles(path: FilePath) -> Battles:
     """Raises a ValueError that names the file, the row and the cause."""
-    (place, header), *rows = _rows_from_header(path)
-    has_decimal_commas = any(_DECIMAL_COMMA.fullmatch(cell) for _, cells in rows for cell in cells)
+    lines = io.StringIO(read_text(path)).readlines()
+    skipped, delimiter = _find_header(lines, path)
+    (place, header), *rows = _rows(lines, skipped, delimiter, path)
+    doubts_points = _may_have_thousands_points([cell for _, row in rows for cell in row], delimiter)
     columns = _columns(header, place)
     battles: dict[str, int] = {}
     numbers, amounts = [], []
@@ -35,15 +39,15 @@ def read_battles(path: FilePath) -> Battles:
         if _TOTAL.fullmatch(battle):
             raise ValueError(f"{place}: {battle!r} is no army: remove the row of totals")
         numbers.append(battles.setdefault(battle or place, len(battles)))
-        amounts.append(_amounts(row, place, has_decimal_commas))
+        amounts.append(_amounts(row, place, doubts_points))
     table = np.array(amounts).reshape(-1, len(PROTOSS) + 1)
     return Battles(table[:, :-1], table[:, -1], np.array(numbers, np.int64), str(path))
 
 
-def _rows_from_header(path: FilePath) -> Iterator[tuple[str, list[str]]]:
+def _rows(
+    lines: list[str], skipped: int, delimiter: str, path: FilePath
+) -> Iterator[tuple[str, list[str]]]:
     """The place and cells of the header, and then of each row below it that is not blank."""
-    lines = io.StringIO(read_text(path)).readlines()
-    skipped, delimiter = _find_header(lines, path)
     reader = csv.reader(lines[skipped:], delimiter=delimiter, skipinitialspace=True, strict=True)
     number = skipped
     try:
@@ -73,28 +77,38 @@ def _columns(header: list[str], place: str) -> list[str]:
     columns = list(map(_column_name, header))
     for name in filter(None, columns):
         if name not in COLUMNS:
-            raise ValueError(f"{place}: the column {name!r} is not one of {', '.join(COLUMNS)}")
+            raise ValueError(
+                f"{place}: the column {name[:60]!r} is not one of {', '.join(COLUMNS)}"
+            )
         if columns.count(name) > 1:
             raise ValueError(f"{place}: the column {name!r} appears twice")
+    while not columns[-1]:
+        columns.pop()
     return columns
 
 
 def _named_cells(columns: list[str], cells: list[str], place: str) -> dict[str, str]:
-    if any(columns[len(cells) :]):
+    if len(cells) < len(columns):
         raise ValueError(f"{place}: {len(cells)} cells under a header of {len(columns)}")
-    if stray := [
-        cell
-        for cell, name in zip(cells, columns + [""] * len(cells), strict=False)
-        if cell and not name
-    ]:
-        raise ValueError(f"{place}: {stray[0]!r} is in a column without a name")
-    return dict(zip(columns, cells, strict=False))
+    pairs = list(itertools.zip_longest(columns, cells))
+    if stray := [cell for name, cell in pairs if cell and not name]:
+        raise ValueError(f"{place}: {stray[0][:60]!r} is in a column without a name")
+    return {name: cell for name, cell in pairs if name}
 
 
-def _amounts(row: dict[str, str], place: str, has_decimal_commas: bool) -> list[float]:
+def _may_have_thousands_points(cells: list[str], delimiter: str) -> bool:
+    """Where commas are decimal, spreadsheets write 1250 as 1.250, and part cells in other ways."""
+    if any(map(_DECIMAL_COMMA.fullmatch, cells)):
+        return True
+    return delimiter != "," and all(
+        _THOUSANDS_POINT.fullmatch(cell) for cell in cells if "." in cell
+    )
+
+
+def _amounts(row: dict[str, str], place: str, doubts_points: bool) -> list[float]:
     """Each type's health, which is 0 if its cell is blank or it has no column, then the score."""
     given = {
-        name: _with_point(cell, f"{place}: {name}", has_decimal_commas)
+        name: _with_point(cell, f"{place}: {name}", doubts_points)
         for name, cell in row.items()
         if cell
     }
@@ -102,10 +116,11 @@ def _amounts(row: dict[str, str], place: str, has_decimal_commas: bool) -> list[
     return [getattr(amounts, name) for name in COLUMNS[1:]]
 
 
-def _with_point(number: str, place: str, has_decimal_commas: bool) -> str:
+def _with_point(number: str, place: str, doubts_points: bool) -> str:
     may_part_thousands = "," in number and not _DECIMAL_COMMA.fullmatch(number)
-    if may_part_thousands or ("." in number and has_decimal_commas):
+    if may_part_thousands or ("." in number and doubts_points):
         raise ValueError(
-            f"{place}: {number!r} is ambiguous: use a decimal point, and no thousands separator"
+            f"{place}: {number[:60]!r} is ambiguous: "
+            "use a decimal point, and no thousands separator"
         )
     return number.replace(",", ".")

@@ -97,4 +97,4 @@ def _shipped() -> Measure:
 
 
 def _read(path: FilePath) -> Measure:
-    return validated(Measure, read_json(Path(path)), path)
+    return validated(Measure, read_json(path), path)

@@ -1,0 +1,124 @@
+"""Files that users have stored keep their meaning. Never edit a sample in v1/ to make a test pass:
+a change that needs that is a new format_version.
+
+Only a replay also depends on how the engine plays. After a deliberate change to that, record the
+two again with: pytest tests/stored/test_version_1.py --regenerate
+"""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from rts_agents.learned.storage import read_policy
+from rts_agents.micro.cases import load_cases
+from rts_agents.micro.fuzzy import load_measure
+from rts_agents.micro.fuzzy.battle_files import read_battles
+from rts_agents.scripted import load_build_order
+from rts_agents.scripted.interpreter import Operation
+from rts_gym.arena.registry import load_agent as load_arena_agent
+from rts_gym.arena.units import load_units
+from rts_gym.game.maps import open_map
+from rts_gym.game.match import Fixture, play
+from rts_gym.game.terrain import Terrain
+from rts_gym.replays import FightRecorder, GameRecorder, open_replay, save_replay
+from rts_gym.rules import Rules, load_rules
+
+SAMPLES = Path(__file__).with_name("v1")
+
+
+def test_a_map():
+    game_map = open_map(SAMPLES / "duel.map").draw(0)
+    assert game_map.starts.tolist() == [[2, 2], [18, 10]]
+    assert game_map.mines.tolist() == [[2, 10, 20_000], [19, 3, 20_000]]
+    kinds = [Terrain.FOREST, Terrain.ROCK, Terrain.GRASS, Terrain.WATER]
+    assert game_map.terrain[[0, 4, 6, 10], 11].tolist() == kinds
+
+
+def test_rules():
+    spec = load_rules(SAMPLES / "rules.toml").spec
+    druid, granary = spec.units["druid"], spec.buildings["granary"]
+    assert (spec.game.start_gold, spec.units["footman"].cost.gold) == (5000, 500)
+    assert (druid.eats, druid.weapon.range, druid.spell.mana) == (1, 2, 5)
+    assert (granary.armour, granary.upgrades, spec.upgrades["bark"].armour) == (20, "farm", 3)
+
+
+def test_a_build_order():
+    drawn = load_build_order(SAMPLES / "order.toml").program(load_rules()).draw(0)
+    steps = " ".join(f"{Operation(row.operation).name.lower()}:{row.amount}" for row in drawn)
+    assert steps == (
+        "guards_return:0 gold_percent:80 want:5 want:1 wait:2 skip_unless:1 want:1 disband_home:0 "
+        "home:1 not_before:300 add:1 wave:2 send_wave:0 pause:405 jump:10"
+    )
+
+
+def test_arena_units():
+    units = load_units(SAMPLES / "units.toml").spec.units
+    assert (units["dragoon"].range, units["hydralisk"].speed) == (192, 3.66)
+    assert (units["hydralisk"].weapon.type, units["hydralisk"].weapon.hits) == ("explosive", 1)
+
+
+def test_a_case_base():
+    base = load_cases(SAMPLES / "cases.toml")
+    [case] = base.cases
+    assert (base.settings.matching, base.settings.weights.hp) == ("similar", 2.5)
+    assert [(unit.do, unit.target, unit.to) for unit in case.own] == [
+        ("cast", 4, None),
+        ("move", None, (-300, 30)),
+        ("attack", 4, None),
+    ]
+    assert (case.condition.enemies, case.behaviours["rifleman"].kite) == (("priest",), 150)
+
+
+def test_battles():
+    battles = read_battles(SAMPLES / "battles.csv")
+    assert battles.armies[1:3, :3].tolist() == [[2, 8, 1.25], [12, 0, 3]]
+    assert battles.scores.tolist() == [1250, 900, 0, 2100]
+    assert battles.numbers.tolist() == [0, 0, 1, 1]
+
+
+def test_a_measure():
+    powers = load_measure(SAMPLES / "measure.json").powers(np.array([[3, 1, 0, 0, 0, 0, 0, 0]]))
+    assert powers == pytest.approx([(3 * 2 + 1 * 1) / 10])
+
+
+def test_a_policy():
+    scores = read_policy(SAMPLES / "policy").scores(np.array([[1, 9, 2]], np.float32))
+    assert scores.tolist() == [[10.5, 15]]
+
+
+def record_game(keep):
+    spec = load_rules(SAMPLES / "rules.toml").spec
+    short = spec.game.model_copy(update={"time_limit": 4500})
+    rules, fixtures = (
+        Rules(spec.model_copy(update={"game": short})),
+        [Fixture(SAMPLES / "duel.map", 1, 1)],
+    )
+    play(
+        "random",
+        SAMPLES / "order.toml",
+        fixtures,
+        rules,
+        new_batch=lambda *given: GameRecorder(*given, keep),
+    )
+
+
+def record_fight(keep):
+    batch = FightRecorder(1, SAMPLES / "units.toml", keep)
+    batch.start(0, "heroes-5", 1, (load_arena_agent("cbr"), load_arena_agent("computer")), 1)
+    batch.advance(480)
+    batch.flush()
+
+
+@pytest.mark.parametrize(
+    ("name", "record", "players", "ticks"),
+    [
+        ("game.replay", record_game, ("order", "random"), 4500),
+        ("fight.replay", record_fight, ("computer", "cbr"), 480),
+    ],
+)
+def test_a_replay(name, record, players, ticks, pytestconfig):
+    if pytestconfig.getoption("regenerate"):
+        record(lambda replay: save_replay(replay, SAMPLES / name))
+    replay = open_replay(SAMPLES / name).replay  # which plays it through, and checks its end
+    assert (replay.players, replay.ticks) == (players, ticks)

@@ -8,23 +8,22 @@ code. Compiled code cannot allocate: callers pass the arrays that it needs.
 
 import functools
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, ParamSpec, TypeVar, cast, get_args, get_origin
 
 import numba
 import numpy as np
-from numba.core import codegen, compiler, registry, types
+from numba.core import types
 from numba.core.typing.templates import ConcreteTemplate, infer_global
 from numba.extending import lower_builtin, lower_cast
 
 from rts_gym.compiled.cache import attach_cache, source_stamp
+from rts_gym.compiled.picking import Picked
+from rts_gym.compiled.pipeline import OPTIONS, EntryCompiler, compile_for_linking
 from rts_gym.compiled.records import dtype_of
 
 P = ParamSpec("P")
 R = TypeVar("R")
-
-# No reference counting and no checks for division by zero.
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_rewrites": True, "no_cfunc_wrapper": True}
 
 
 def kernel(function: Callable[P, R]) -> Callable[P, R]:
@@ -34,7 +33,7 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
     infer_global(function, types.Function(template))
 
     def lower_call(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
-        compiled = _compile_for_linking(function, signature)
+        compiled = compile_for_linking(function, signature)
         context.add_linking_libs([compiled.library])
         return context.call_internal(builder, compiled.fndesc, signature, arguments)
 
@@ -52,7 +51,7 @@ def entry(function: Callable[P, R]) -> Callable[P, R]:
     stamp = source_stamp(function.__module__)
 
     def compile_and_call(*arguments: Any) -> Any:
-        dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+        dispatcher = numba.njit(nogil=True, pipeline_class=EntryCompiler, **OPTIONS)(function)
         attach_cache(dispatcher, stamp)
         dispatcher.compile(_signature(function))
         dispatcher.disable_compile()
@@ -81,6 +80,8 @@ def _numba_type(hint: Any) -> Any:
         return types.none
     if origin is tuple:
         return numba.types.Tuple.from_types([_numba_type(part) for part in arguments])
+    if origin is Iterable:
+        return Picked(_numba_type(arguments[0]))
     if isinstance(hint, type) and issubclass(hint, int) and hint is not bool:
         return types.int64  # enums too
     element = numba.from_dtype(dtype_of(hint))
@@ -93,32 +94,3 @@ def _numba_type(hint: Any) -> Any:
 def _nested_to_plain_array(context: Any, builder: Any, nested: Any, plain: Any, array: Any) -> Any:
     """Lets a record's array be an argument. Numba lays the two kinds out alike."""
     return array
-
-
-class _LinkOnlyLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
-    """LLVM code that waits to be linked into an entry point, and is optimised only there."""
-
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
-        self._finalized = True
-
-
-@functools.cache
-def _compile_for_linking(function: Callable[..., Any], signature: Any) -> Any:
-    target = registry.cpu_target
-    flags = compiler.Flags()
-    target.options.parse_as_flags(flags, {"nopython": True, "no_cpython_wrapper": True, **_OPTIONS})
-    flags.no_compile = True
-    library = _LinkOnlyLibrary(target.target_context.codegen(), function.__qualname__)
-    return compiler.compile_extra(
-        target.typing_context,
-        target.target_context,
-        function,
-        signature.args,
-        signature.return_type,
-        flags,
-        locals={},
-        library=library,
-    )

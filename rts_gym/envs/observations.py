@@ -13,7 +13,7 @@ from rts_gym.envs.actions import fill_mask
 from rts_gym.game.agents import ABSENT
 from rts_gym.game.fields import UNREACHED
 from rts_gym.game.grid import STRAIGHT, gap, x_of, y_of
-from rts_gym.game.lookup import as_seen_by, enemy_of, is_alive
+from rts_gym.game.lookup import as_seen_by, each, enemy_of, is_alive
 from rts_gym.game.skills.income import count_harvesters
 from rts_gym.game.state import ARMY, NO_SQUAD, Game, Order, Player, Stance
 from rts_gym.game.vision import is_current
@@ -145,17 +145,16 @@ def _observe_stance(game: Game, player: Player, out: Vector[np.float32]) -> None
 @kernel
 def _observe_own_units(game: Game, player: Player, out: Vector[np.float32]) -> None:
     worth, hp, full_hp, damage, idle, mine_gold = 0, 0, 0, 0, 0, 0
-    for unit in player.units[: player.slots]:
+    for unit in each(player, Role.SOLDIER):
         kind = player.kinds[unit.kind]
-        if unit.role == Role.SOLDIER:
-            worth, hp, full_hp = worth + kind.worth, hp + unit.hp, full_hp + kind.hp
-            out[OWN_ZONES + _zone(game, player, unit.tile)] += kind.worth
-        elif unit.role == Role.BUILDING and not unit.unfinished:
-            damage += kind.hp - unit.hp
-        elif unit.role == Role.WORKER:
-            idle += unit.order == Order.STOP and not unit.inside
-            if unit.order == Order.HARVEST and unit.mine >= 0:
-                mine_gold = max(mine_gold, player.known_gold[unit.mine])
+        worth, hp, full_hp = worth + kind.worth, hp + unit.hp, full_hp + kind.hp
+        out[OWN_ZONES + _zone(game, player, unit.tile)] += kind.worth
+    for unit in each(player, Role.BUILDING):
+        damage += 0 if unit.unfinished else player.kinds[unit.kind].hp - unit.hp
+    for unit in each(player, Role.WORKER):
+        idle += unit.order == Order.STOP and not unit.inside
+        if unit.order == Order.HARVEST and unit.mine >= 0:
+            mine_gold = max(mine_gold, player.known_gold[unit.mine])
     out[Feature.ARMY_WORTH] = squash(worth, ARMY_SCALE)
     out[Feature.ARMY_HEALTH] = hp / max(full_hp, 1)
     out[Feature.BASE_DAMAGE] = squash(damage, 500)

@@ -1,17 +1,38 @@
 """Who and what stands on each tile. Units are also listed by coarse cell, to find them quickly."""
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from rts_gym.compiled import Vector, kernel
 from rts_gym.game.grid import STRIDE, x_of, y_of
 from rts_gym.game.lookup import SEAT_AND_SLOT_MASK, SLOT_MASK, enemy_of, layer_of, owner_of
 from rts_gym.game.state import CELL_SIDE, CELLS_ACROSS, NOBODY, Game, Player, Unit
-from rts_gym.game.terrain import START_SIDE
+from rts_gym.game.terrain import MAX_SIDE, START_SIDE
+
+_ROWS_A_WORD = 64 // CELLS_ACROSS
+# For each set of a word's rows of cells, the first bit of each.
+_ROW_STARTS = np.array(
+    [
+        sum((rows >> row & 1) << (row * CELLS_ACROSS) for row in range(_ROWS_A_WORD))
+        for rows in range(1 << _ROWS_A_WORD)
+    ]
+)
 
 
 @kernel
 def has_bit(bitboard: Vector[np.int64], tile: int) -> bool:
     return (bitboard[tile >> 6] >> (tile & 63)) & 1 == 1
+
+
+@kernel
+def set_bit(bitboard: Vector[np.int64], tile: int) -> None:
+    bitboard[tile >> 6] |= 1 << (tile & 63)
+
+
+@kernel
+def lowest_bit(bits: int) -> tuple[int, int]:
+    """The place of the lowest bit that is set, and the other bits."""
+    return trailing_zeros(bits), bits & (bits - 1)
 
 
 @kernel
@@ -37,7 +58,7 @@ def set_terrain(game: Game, witness: Player, square: int, side: int, terrain: in
     outdated = enemy_of(game, witness).outdated
     for row in range(square, square + side * STRIDE, STRIDE):
         for tile in range(row, row + side):
-            outdated[tile >> 6] |= 1 << (tile & 63)
+            set_bit(outdated, tile)
 
 
 @kernel
@@ -46,11 +67,19 @@ def cell_of(tile: int) -> int:
 
 
 @kernel
-def cell_span(start: int, side: int, distance: int) -> tuple[int, int]:
-    """Along one axis, the range of cells that list the units within `distance` of a square."""
+def _cell_span(start: int, side: int, distance: int) -> int:
+    """Along one axis, a bit for each cell that may list a unit within `distance` of a square."""
     low = start - distance - (START_SIDE - 1)  # a building is listed by its top left tile
-    high = start + side - 1 + distance
-    return max(low, 0) // CELL_SIDE, min(high // CELL_SIDE + 1, CELLS_ACROSS)
+    high = min(start + side - 1 + distance, MAX_SIDE - 1)
+    return (2 << (high // CELL_SIDE)) - (1 << (max(low, 0) // CELL_SIDE))
+
+
+@kernel
+def manned_cells_near(player: Player, unit: Unit, distance: int, word: int) -> int:
+    """A word of the player's `manned_cells`, less those too far from a unit."""
+    columns = _cell_span(x_of(unit.tile), unit.side, distance)
+    rows = _cell_span(y_of(unit.tile), unit.side, distance) >> (word * _ROWS_A_WORD)
+    return player.manned_cells[word] & columns * _ROW_STARTS[rows & ((1 << _ROWS_A_WORD) - 1)]
 
 
 @kernel
@@ -65,6 +94,7 @@ def put_on_map(game: Game, unit: Unit, tile: int) -> None:
     cells, cell = owner_of(game, unit).cells, cell_of(tile)
     unit.tile, unit.inside = tile, False
     unit.next_in_cell, cells[cell] = cells[cell], unit.id & SLOT_MASK
+    set_bit(owner_of(game, unit).manned_cells, cell)
     _mark_footprint(game, unit, unit.id & SEAT_AND_SLOT_MASK)
 
 
@@ -75,6 +105,7 @@ def take_off_map(game: Game, unit: Unit) -> None:
     _mark_footprint(game, unit, NOBODY)
     if player.cells[cell] == slot:
         player.cells[cell] = unit.next_in_cell
+        player.manned_cells[cell >> 6] ^= (unit.next_in_cell == 0) << (cell & 63)
         return
     previous = player.units[player.cells[cell]]
     while previous.next_in_cell != slot:

@@ -3,8 +3,8 @@
 from enum import IntEnum
 
 from rts_gym.compiled import kernel
-from rts_gym.game.board import cell_span
-from rts_gym.game.grid import NOWHERE, centre_of, gap, nearest_tile, x_of, y_of
+from rts_gym.game.board import lowest_bit, manned_cells_near
+from rts_gym.game.grid import NOWHERE, centre_of, gap, nearest_tile
 from rts_gym.game.lookup import (
     SLOT_MASK,
     enemy_of,
@@ -18,7 +18,7 @@ from rts_gym.game.movement import Progress, approach, step_away
 from rts_gym.game.roster import stop
 from rts_gym.game.schedule import wake_in
 from rts_gym.game.shots import launch
-from rts_gym.game.state import CELLS_ACROSS, NOBODY, Game, Order, Unit
+from rts_gym.game.state import NOBODY, Game, Order, Player, Unit
 from rts_gym.game.vision import can_see
 from rts_gym.rules.damage import full_damage
 from rts_gym.rules.tables import Role
@@ -63,24 +63,34 @@ def _score(game: Game, unit: Unit, enemy: Unit, distance: int, preference: Prefe
 
 
 @kernel
+def _could_be_near(enemies: Player, unit: Unit, radius: int) -> bool:
+    cells = 0
+    for word in range(len(enemies.manned_cells)):
+        cells |= manned_cells_near(enemies, unit, radius, word)
+    return cells != 0
+
+
+@kernel
 def best_enemy(game: Game, unit: Unit, radius: int, preference: Preference) -> int:
     """The id of the enemy within `radius` that suits the preference best, or NOBODY."""
     enemies = enemy_of(game, owner_of(game, unit))
-    left, right = cell_span(x_of(unit.tile), unit.side, radius)
-    top, bottom = cell_span(y_of(unit.tile), unit.side, radius)
     best, lowest = NOBODY, UNSUITABLE
-    for row in range(top, bottom):
-        for column in range(left, right):
-            slot = enemies.cells[row * CELLS_ACROSS + column]
+    if not _could_be_near(enemies, unit, radius):
+        return best
+    for word in range(len(enemies.manned_cells)):
+        cells = manned_cells_near(enemies, unit, radius, word)
+        while cells != 0:
+            cell, cells = lowest_bit(cells)
+            slot = enemies.cells[64 * word + cell]
             while slot != 0:
                 enemy = enemies.units[slot]
-                slot = enemy.next_in_cell
                 distance = gap(unit.tile, unit.side, enemy.tile, enemy.side)
                 if distance <= radius:
                     score = _score(game, unit, enemy, distance, preference)
-                    is_earlier = enemy.id & SLOT_MASK < best & SLOT_MASK  # the same in a mirror
+                    is_earlier = slot < best & SLOT_MASK  # the same in a mirror
                     if score < lowest or (score == lowest and is_earlier):
                         best, lowest = enemy.id, score
+                slot = enemy.next_in_cell
     return best
 
 

@@ -7,160 +7,171 @@ from rts_gym.game.grid import (
     DIAGONAL,
     NOWHERE,
     SIDES,
-    STEP_X,
-    STEP_Y,
+    STEP_COSTS,
+    STEP_OFFSETS,
     STRAIGHT,
-    STRIDE,
     TILES,
-    can_step,
+    open_steps,
 )
-from rts_gym.game.state import Field, Game, Player, Scratch
+from rts_gym.game.lookup import owner_of
+from rts_gym.game.state import Field, Game, Player, Unit
 from rts_gym.game.terrain import Terrain
+from rts_gym.rules.tables import Role
 
 UNREACHED = 32_000
-FLOOD_MARGIN = 20 * STRAIGHT  # a flood goes this far past the unit that asked, for its companions
+# A flood goes this far past the unit that asked: a soldier has companions.
+SOLDIER_MARGIN, WORKER_MARGIN = 20 * STRAIGHT, 2 * STRAIGHT
 
 
 @kernel
 def _spread(
-    scratch: Scratch,
+    queue: Vector[np.int16],
+    queued: int,
     chart: Vector[np.int8],
     costs: Vector[np.int16],
     tile: int,
     domain: int,
-    straights: int,
-    diagonals: int,
-) -> tuple[int, int]:
-    """Queue the neighbours to which `tile` is the best way yet. Returns the queues' lengths."""
-    cost = costs[tile]
-    for side in range(4):
-        beside, next_side = tile + SIDES[side], SIDES[(side + 1) & 3]
-        if chart[beside] & domain:
-            if cost + STRAIGHT < costs[beside]:
-                costs[beside], scratch.queues[0, straights] = cost + STRAIGHT, beside
-                straights += 1
-            corner = beside + next_side
-            if cost + DIAGONAL < costs[corner] and chart[corner] & chart[tile + next_side] & domain:
-                costs[corner], scratch.queues[1, diagonals] = cost + DIAGONAL, corner
-                diagonals += 1
-    return straights, diagonals
+) -> int:
+    """Offer the neighbours a way through `tile`, and queue the new ones. Returns `queued`.
+
+    Everything is written whether it changes or not, which costs less than branches.
+    """
+    cost, steps = costs[tile], open_steps(chart, tile, domain, 1)
+    for step in range(8):
+        beside = tile + STEP_OFFSETS[step]
+        known, offer = costs[beside], cost + STEP_COSTS[step] if steps >> step & 1 else UNREACHED
+        costs[beside], queue[queued] = min(known, offer), beside
+        queued += (known == UNREACHED) & steps >> step
+    return queued
 
 
 @kernel
 def _seep(
-    scratch: Scratch,
+    queue: Vector[np.int16],
+    first: int,
+    queued: int,
     chart: Vector[np.int8],
     costs: Vector[np.int16],
-    flooded: Vector[np.int16],
     cost: int,
-    straights: int,
 ) -> int:
-    """Queue the obstacles beside the flooded tiles."""
-    for tile in flooded:
+    """Queue the obstacles beside the tiles from `first` on. Returns `queued`."""
+    for tile in queue[first:queued]:
         for offset in SIDES:
             if costs[tile + offset] == UNREACHED and chart[tile + offset] != Terrain.EDGE:
-                costs[tile + offset], scratch.queues[0, straights] = cost, tile + offset
-                straights += 1
-    return straights
+                costs[tile + offset], queue[queued] = cost, tile + offset
+                queued += 1
+    return queued
+
+
+@kernel
+def _bring_forward(
+    queue: Vector[np.int16], first: int, queued: int, costs: Vector[np.int16], limit: int
+) -> int:
+    """Swap the waiting tiles that cost less than `limit` to the front. Returns where they end."""
+    end = first
+    for place in range(first, queued):
+        tile = queue[place]
+        queue[place], queue[end] = queue[end], tile
+        end += costs[tile] < limit
+    return end
 
 
 @kernel
 def flood(
-    scratch: Scratch,
+    queue: Vector[np.int16],
     chart: Vector[np.int8],
     costs: Vector[np.int16],
     goal: int,
     domain: int,
     traveller: int,
+    margin: int,
 ) -> int:
-    """Dijkstra's search from `goal` until it passes the traveller's tile, if one is given.
+    """Dijkstra's search from `goal` until it is `margin` past the traveller's tile, if any.
 
-    With two step costs, two plain queues stay sorted and replace the heap. A flood that is cut off
-    from the traveller seeps through the obstacles, so that the way down the costs ends as near to
-    the goal as it can. Returns the highest cost at which that way may end.
+    Tiles less than a step's cost apart cannot improve on each other, so they spread in bands and
+    no heap is needed. A flood that is cut off from the traveller seeps through the obstacles, so
+    that the way down the costs ends as near to the goal as it can. Returns the highest cost at
+    which that way may end.
     """
     for tile in range(TILES):
         costs[tile] = UNREACHED
-    straight, diagonal = scratch.queues[0], scratch.queues[1]
-    costs[goal], straight[0] = 0, goal
-    straights, diagonals, next_straight, next_diagonal = 1, 0, 0, 0
-    seeped_straights, seeped_diagonals, cost, barrier = 0, 0, 0, 0
-    while True:
-        if next_straight == straights and next_diagonal == diagonals:
+    costs[goal], queue[0] = 0, goal
+    queued, done, seeped, limit, barrier = 1, 0, 0, 0, 0
+    while limit < min(costs[traveller] + margin, UNREACHED - 4 * DIAGONAL):
+        if done == queued:
             if traveller == NOWHERE or costs[traveller] != UNREACHED:
                 break
-            cost += STRAIGHT
-            barrier = cost + DIAGONAL
-            flooded = straight[seeped_straights:next_straight]
-            straights = _seep(scratch, chart, costs, flooded, cost, straights)
-            flooded = diagonal[seeped_diagonals:diagonals]
-            straights = _seep(scratch, chart, costs, flooded, cost, straights)
-            seeped_straights, seeped_diagonals = next_straight, diagonals
-        if next_diagonal == diagonals or (
-            next_straight < straights
-            and costs[straight[next_straight]] <= costs[diagonal[next_diagonal]]
-        ):
-            tile = straight[next_straight]
-            next_straight += 1
-        else:
-            tile = diagonal[next_diagonal]
-            next_diagonal += 1
-        cost = max(cost, costs[tile])
-        # All tiles of one cost spread or none does, so that a mirrored flood ends alike.
-        if cost >= min(costs[traveller] + FLOOD_MARGIN, UNREACHED - 2 * DIAGONAL):
-            break
-        straights, diagonals = _spread(scratch, chart, costs, tile, domain, straights, diagonals)
+            queued, seeped = _seep(queue, seeped, queued, chart, costs, limit), queued
+            barrier = limit + DIAGONAL
+        limit += STRAIGHT
+        band_end = _bring_forward(queue, done, queued, costs, limit)
+        for place in range(done, band_end):
+            queued = _spread(queue, queued, chart, costs, queue[place], domain)
+        done = band_end
     return barrier
 
 
 @kernel
 def downhill(player: Player, costs: Vector[np.int16], tile: int, domain: int) -> int:
     """The next tile on the cheapest way down the costs, or NOWHERE."""
-    best, lowest = NOWHERE, UNREACHED
+    best, lowest, steps = NOWHERE, UNREACHED, open_steps(player.chart, tile, domain, player.facing)
     for step in range(8):
-        across, down = STEP_X[step] * player.facing, STEP_Y[step] * player.facing
-        beside = tile + across + down * STRIDE
-        total = costs[beside] + (STRAIGHT if step < 4 else DIAGONAL)
-        is_better = total < lowest and costs[beside] < costs[tile]
-        if is_better and can_step(player.chart, tile, across, down, domain):
-            best, lowest = beside, total
+        beside = tile + STEP_OFFSETS[step] * player.facing
+        total = costs[beside] + STEP_COSTS[step]
+        is_better = (total < lowest) & (costs[beside] < costs[tile]) & steps >> step
+        best, lowest = beside if is_better else best, total if is_better else lowest
     return best
 
 
 @kernel
-def refill(
-    game: Game, player: Player, field: Field, goal: int, domain: int, traveller: int
-) -> None:
-    field.goal, field.domain, field.made_at = goal, domain, game.tick
-    field.barrier = flood(game.scratch, player.chart, field.costs, goal, domain, traveller)
+def lowest_ahead(player: Player, costs: Vector[np.int16], tile: int, steps: int) -> int:
+    """Where some steps down the costs would lead, if no building were in the way."""
+    for _ in range(steps):
+        here = tile
+        for step in range(8):
+            beside = here + STEP_OFFSETS[step] * player.facing
+            if costs[beside] < costs[tile]:
+                tile = beside
+    return tile
 
 
 @kernel
-def _offset(field: Field, goal: int) -> int:
-    """How far the field's own goal is from another, which may be inside a building."""
-    offset = 0 if field.goal == goal else field.costs[goal] + 1
-    for side in SIDES:
-        if 0 <= goal + 2 * side < TILES:
-            offset = min(offset, field.costs[goal + 2 * side] + 2 * STRAIGHT)
-    return offset
+def refill(game: Game, field: Field, unit: Unit, goal: int) -> None:
+    field.goal, field.domain, field.made_at = goal, unit.domain, game.tick
+    chart = owner_of(game, unit).chart
+    margin = WORKER_MARGIN if unit.role == Role.WORKER else SOLDIER_MARGIN
+    field.barrier = flood(
+        game.scratch.queue, chart, field.costs, goal, unit.domain, unit.tile, margin
+    )
 
 
 @kernel
-def field_towards(
-    game: Game, player: Player, goal: int, domain: int, traveller: int, tolerance: int
-) -> Field:
-    """A field that covers the traveller, and leads to within a path cost of `goal`."""
-    best, best_offset, least_used = -1, tolerance + 1, 0
+def cost_near(costs: Vector[np.int16], goal: int) -> int:
+    """The cost of a place that may be inside a building."""
+    cost = int(costs[goal])
+    for side in range(4):
+        if 0 <= goal + 2 * SIDES[side] < TILES:
+            cost = min(cost, costs[goal + 2 * SIDES[side]] + 2 * STRAIGHT)
+    return cost
+
+
+@kernel
+def known_field(player: Player, unit: Unit, goal: int, tolerance: int) -> int:
+    """The number of a field that covers the unit and leads to within a cost of `goal`, or -1."""
+    best, lowest = -1, tolerance + 1
     for index in range(len(player.fields)):
         field = player.fields[index]
-        if field.used_at < player.fields[least_used].used_at:
-            least_used = index
-        if field.domain == domain and field.costs[traveller] != UNREACHED:
-            offset = _offset(field, goal)
-            if offset < best_offset:
-                best, best_offset = index, offset
-    field = player.fields[best if best >= 0 else least_used]
-    if best < 0:
-        refill(game, player, field, goal, domain, traveller)
-    field.used_at = game.tick
-    return field
+        if field.domain == unit.domain and field.costs[unit.tile] != UNREACHED:
+            offset = 0 if field.goal == goal else cost_near(field.costs, goal) + 1
+            if offset < lowest:
+                best, lowest = index, offset
+    return best
+
+
+@kernel
+def least_used_field(player: Player) -> Field:
+    stalest = player.fields[0]
+    for field in player.fields:
+        if field.used_at < stalest.used_at:
+            stalest = field
+    return stalest

@@ -15,10 +15,12 @@ STRIDE = MAX_SIDE + 2
 TILES = STRIDE * STRIDE
 NOWHERE = 0  # a border tile
 STRAIGHT, DIAGONAL = 5, 7  # the costs of steps in path searches
-SIDES = (1, STRIDE, -1, -STRIDE)
 # The straight steps first.
-STEP_X = (1, 0, -1, 0, 1, -1, -1, 1)
-STEP_Y = (0, 1, 0, -1, 1, 1, -1, -1)
+STEP_X = np.array([1, 0, -1, 0, 1, -1, -1, 1])
+STEP_Y = np.array([0, 1, 0, -1, 1, 1, -1, -1])
+STEP_OFFSETS = STEP_X + STEP_Y * STRIDE
+STEP_COSTS = np.where(STEP_X * STEP_Y == 0, STRAIGHT, DIAGONAL)
+SIDES = STEP_OFFSETS[:4].copy()
 
 
 def tile_at(x: int, y: int) -> int:
@@ -86,3 +88,15 @@ def can_step(terrain: Vector[np.int8], tile: int, across: int, down: int, domain
     """Whether the ground allows a step. A diagonal one cuts no corner."""
     beside = terrain[tile + across] & terrain[tile + down * STRIDE]
     return beside & terrain[tile + across + down * STRIDE] & domain != 0
+
+
+@kernel
+def open_steps(terrain: Vector[np.int8], tile: int, domain: int, facing: int) -> int:
+    """A bit for each of the eight steps, as seen with that facing, that the ground allows."""
+    steps = 0
+    for side in range(4):
+        first, second = SIDES[side] * facing, SIDES[(side + 1) & 3] * facing
+        straight = terrain[tile + first] & domain
+        diagonal = straight & terrain[tile + second] & terrain[tile + first + second]
+        steps |= (straight != 0) << side | (diagonal != 0) << (side + 4)
+    return steps

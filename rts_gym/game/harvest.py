@@ -3,7 +3,7 @@
 from rts_gym.compiled import kernel
 from rts_gym.game.board import set_terrain, take_off_map
 from rts_gym.game.grid import NOWHERE, near, squared_gap
-from rts_gym.game.lookup import is_alive, owner_of, unit_of
+from rts_gym.game.lookup import each, is_alive, owner_of, unit_of
 from rts_gym.game.movement import Progress, approach
 from rts_gym.game.roster import stop
 from rts_gym.game.schedule import keep_busy, wake_in
@@ -19,8 +19,8 @@ CHOP_TURN_TICKS = 120
 def nearest_depot(player: Player, square: int, side: int, resource: int) -> Unit:
     """An empty slot if there is none."""
     best, narrowest = player.units[0], 1 << 30
-    for unit in player.units[: player.slots]:
-        if unit.role == Role.BUILDING and player.kinds[unit.kind].stores & resource:
+    for unit in each(player, Role.BUILDING):
+        if player.kinds[unit.kind].stores & resource:
             width = squared_gap(square, side, unit.tile, unit.side)
             if width < narrowest and not unit.unfinished:
                 best, narrowest = unit, width

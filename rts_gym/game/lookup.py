@@ -1,9 +1,12 @@
 """Small questions about a game. None of them changes it."""
 
+from collections.abc import Iterable
+
 from rts_gym.compiled import kernel
+from rts_gym.compiled.picking import picked
 from rts_gym.game.grid import squared_gap, tile_at
-from rts_gym.game.state import NOBODY, SLOT_BITS, Game, Player, Unit
-from rts_gym.rules.tables import TICKS_PER_SECOND, Domain, Kind
+from rts_gym.game.state import NOBODY, SLOT_BITS, Game, Player, Roll, Unit
+from rts_gym.rules.tables import TICKS_PER_SECOND, Domain, Kind, Role
 
 SLOT_MASK = (1 << SLOT_BITS) - 1
 SEAT_AND_SLOT_MASK = 2 * SLOT_MASK + 1
@@ -28,6 +31,18 @@ def owner_of(game: Game, unit: Unit) -> Player:
 @kernel
 def enemy_of(game: Game, player: Player) -> Player:
     return game.players[(player.seat ^ 1) & 1]
+
+
+@kernel
+def roll_of(player: Player, role: int) -> Roll:
+    return player.rolls[role - Role.WORKER]
+
+
+@kernel
+def each(player: Player, role: int) -> Iterable[Unit]:
+    """Its workers, soldiers or buildings. None may be added or removed during the loop."""
+    roll = roll_of(player, role)
+    return picked(player.units, roll.slots, roll.count)
 
 
 @kernel

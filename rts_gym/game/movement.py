@@ -2,9 +2,19 @@
 
 from enum import IntEnum
 
-from rts_gym.compiled import kernel
+import numpy as np
+
+from rts_gym.compiled import Vector, kernel
 from rts_gym.game.board import move_to, put_on_map, take_off_map
-from rts_gym.game.fields import downhill, field_towards, refill
+from rts_gym.game.fields import (
+    UNREACHED,
+    cost_near,
+    downhill,
+    known_field,
+    least_used_field,
+    lowest_ahead,
+    refill,
+)
 from rts_gym.game.grid import (
     NOWHERE,
     STEP_X,
@@ -21,8 +31,8 @@ from rts_gym.game.grid import (
 from rts_gym.game.lookup import in_reach, is_free, kind_of, occupant, owner_of
 from rts_gym.game.schedule import keep_busy, wake_in
 from rts_gym.game.search import close_route, direct_route, search_route
-from rts_gym.game.state import NOBODY, ROUTE_STEPS, SEARCH_BUDGET, Field, Game, Order, Unit
-from rts_gym.rules.tables import Role
+from rts_gym.game.state import NOBODY, ROUTE_STEPS, SEARCH_BUDGET, Game, Order, Unit
+from rts_gym.rules.tables import Domain, Role
 
 LOCAL_TILES = 18  # a nearer goal is searched for, and a further one has a field
 SHARED_FIELD_COST = 12 * STRAIGHT  # goals this near each other share a field
@@ -87,28 +97,51 @@ def step_away(game: Game, unit: Unit, threat: Unit) -> bool:
 
 
 @kernel
-def _follow_field(game: Game, unit: Unit, field: Field) -> None:
-    """Make the route go down the field, as far as either allows."""
+def _follow(game: Game, unit: Unit, costs: Vector[np.int16], floor: int) -> bool:
+    """Make the route go down the costs to `floor`, as far as the ground and its length allow."""
     tile, steps = unit.tile, 0
-    while steps < ROUTE_STEPS:
-        tile = downhill(owner_of(game, unit), field.costs, tile, unit.domain)
+    while steps < ROUTE_STEPS and costs[tile] > floor:
+        tile = downhill(owner_of(game, unit), costs, tile, unit.domain)
         if tile == NOWHERE:
             break
         steps += 1
         unit.route[ROUTE_STEPS - steps] = tile
     close_route(unit, steps)
+    return steps > 0
+
+
+@kernel
+def _plan_by_road(game: Game, unit: Unit, goal: int) -> bool:
+    """Most long trips end near a first hall, whither the way over the empty map is known."""
+    for base in game.players:
+        costs = base.from_home
+        floor = cost_near(costs, goal) + SHARED_FIELD_COST
+        if floor <= 2 * SHARED_FIELD_COST and floor < costs[unit.tile] < UNREACHED:
+            if _follow(game, unit, costs, floor):
+                return True
+            aim = lowest_ahead(owner_of(game, unit), costs, unit.tile, CROWD_TILES)
+            unit.off_road = not search_route(game, unit, aim, 1, OBSTACLE_TILES, CHASE_BUDGET)
+            return not unit.off_road
+    return False
 
 
 @kernel
 def _plan_by_field(game: Game, unit: Unit, goal: int, tolerance: int) -> bool:
     player = owner_of(game, unit)
-    field = field_towards(game, player, goal, unit.domain, unit.tile, tolerance)
-    _follow_field(game, unit, field)
-    at_barrier = field.costs[unit.tile] <= field.barrier and field.goal == goal
-    if unit.steps_left == 0 and not (at_barrier and game.tick < field.made_at + BARRIER_TICKS):
-        refill(game, player, field, goal, unit.domain, unit.tile)  # the ground has changed
-        _follow_field(game, unit, field)
-    return unit.steps_left > 0
+    known = known_field(player, unit, goal, tolerance)
+    takes_roads = tolerance > 0 and unit.domain == Domain.LAND and not unit.off_road
+    if known < 0 and takes_roads and _plan_by_road(game, unit, goal):
+        return True
+    field = player.fields[known] if known >= 0 else least_used_field(player)
+    field.used_at = game.tick
+    if known >= 0:
+        if _follow(game, unit, field.costs, 0):
+            return True
+        at_barrier = field.costs[unit.tile] <= field.barrier and field.goal == goal
+        if at_barrier and game.tick < field.made_at + BARRIER_TICKS:
+            return False
+    refill(game, field, unit, goal)  # there was none, or the ground has changed
+    return _follow(game, unit, field.costs, 0)
 
 
 @kernel
@@ -182,7 +215,8 @@ def _take_step(game: Game, unit: Unit, goal: int, side: int, reach: int) -> Prog
     if not is_free(game, tile, unit.domain):
         unit.stuck += 1
         blocker = occupant(game, tile, unit.domain)
-        if blocker.steps_left == 0 or (unit.stuck > 1 and not _gives_way(blocker, unit)):
+        will_stay = blocker.steps_left == 0 or (unit.stuck > 1 and not _gives_way(blocker, unit))
+        if will_stay and unit.stuck & (unit.stuck - 1) == 0:  # at attempts 1, 2, 4 and 8
             _plan_detour(game, unit, goal, side, reach)
             tile = unit.route[unit.steps_left - 1]
     blocker = occupant(game, tile, unit.domain)

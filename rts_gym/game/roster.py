@@ -3,10 +3,21 @@
 from rts_gym.compiled import kernel
 from rts_gym.game.board import put_on_map, set_terrain, take_off_map
 from rts_gym.game.grid import NOWHERE, STRIDE, square_tile, squared_gap
-from rts_gym.game.lookup import enemy_of, is_alive, is_free, owner_of, unit_of
+from rts_gym.game.lookup import SLOT_MASK, enemy_of, is_alive, is_free, owner_of, roll_of, unit_of
 from rts_gym.game.schedule import unschedule, wake_in
 from rts_gym.game.search import Wanted, nearest
-from rts_gym.game.state import ARMY, NO_SQUAD, NOBODY, SERIALS, SLOT_BITS, Game, Order, Player, Unit
+from rts_gym.game.state import (
+    ARMY,
+    NO_SQUAD,
+    NOBODY,
+    SERIALS,
+    SLOT_BITS,
+    Game,
+    Order,
+    Player,
+    Roll,
+    Unit,
+)
 from rts_gym.game.terrain import Terrain
 from rts_gym.game.vision import can_see, forget
 from rts_gym.rules.tables import TICKS_PER_SECOND, Role, contains
@@ -52,11 +63,30 @@ def count_order(player: Player, unit: Unit, change: int) -> None:
 def stop(game: Game, unit: Unit) -> None:
     """End the unit's order. Its goal stays, to tell where it was last sent."""
     count_order(owner_of(game, unit), unit, -1)
-    unit.order, unit.foe, unit.drafted = Order.STOP, NOBODY, False
+    unit.order, unit.foe = Order.STOP, NOBODY
+    unit.drafted = unit.off_road = False
     unit.steps_left = unit.stuck = 0
     if unit.role != Role.BUILDING:
         unit.target = NOBODY
     wake_in(game, unit, 1)
+
+
+@kernel
+def _enrol(roll: Roll, slot: int) -> None:
+    place = int(roll.count)
+    while place > 0 and roll.slots[place - 1] > slot:
+        roll.slots[place] = roll.slots[place - 1]
+        place -= 1
+    roll.slots[place] = slot
+    roll.count += 1
+
+
+@kernel
+def _strike_off(roll: Roll, slot: int) -> None:
+    roll.count -= 1
+    for place in range(roll.count):
+        if roll.slots[place] >= slot:
+            roll.slots[place] = roll.slots[place + 1]
 
 
 @kernel
@@ -77,6 +107,7 @@ def add_unit(game: Game, player: Player, kind: int, tile: int, unfinished: bool)
     unit.busy_until = unit.loaded_at = unit.calm_until = unit.hit_at = 0
     unit.swing_ends_at = unit.exposed_until = 0
     unit.mana_from = game.tick - game.constants.start_mana * TICKS_PER_SECOND
+    _enrol(roll_of(player, stats.role), slot)
     put_on_map(game, unit, tile)
     wake_in(game, unit, 1)
     count_mouth(player, kind, 1)
@@ -112,11 +143,13 @@ def remove_unit(game: Game, unit: Unit) -> None:
     if unit.role == Role.BUILDING:
         player.buildings, player.buildings_changed = player.buildings - 1, True
         set_terrain(game, player, unit.tile, unit.side, Terrain.GRASS)
+        enemy.recalls_ruins = True
     if unit.unfinished:
         player.coming[unit.kind] -= 1
         release_builder(game, unit)
     else:
         count_owned(game, player, unit.kind, -1)
+    _strike_off(roll_of(player, unit.role), unit.id & SLOT_MASK)
     unit.id, unit.role = NOBODY, Role.NONE
 
 

@@ -15,8 +15,7 @@ def unschedule(player: Player, unit: Unit) -> None:
         player.wheel[unit.wake_at & (WHEEL_TICKS - 1)] = unit.next_to_wake
     else:
         player.units[unit.previous_to_wake].next_to_wake = unit.next_to_wake
-    if unit.next_to_wake != 0:
-        player.units[unit.next_to_wake].previous_to_wake = unit.previous_to_wake
+    player.units[unit.next_to_wake].previous_to_wake = unit.previous_to_wake
     unit.wake_at = ASLEEP
 
 
@@ -28,8 +27,7 @@ def wake_in(game: Game, unit: Unit, ticks: int) -> None:
     unit.wake_at = max(game.tick + max(ticks, 1), unit.busy_until)
     spoke, slot = unit.wake_at & (WHEEL_TICKS - 1), unit.id & SLOT_MASK
     unit.previous_to_wake, unit.next_to_wake = 0, player.wheel[spoke]
-    if unit.next_to_wake != 0:
-        player.units[unit.next_to_wake].previous_to_wake = slot
+    player.units[unit.next_to_wake].previous_to_wake = slot  # in the empty slot 0 it means nothing
     player.wheel[spoke] = slot
 
 
@@ -38,6 +36,11 @@ def keep_busy(game: Game, unit: Unit, ticks: int) -> None:
     """Like `wake_in`, but no new order takes effect before then."""
     unit.busy_until = max(unit.busy_until, game.tick) + ticks
     wake_in(game, unit, 0)
+
+
+@kernel
+def may_be_due(game: Game, player: Player) -> bool:
+    return player.wheel[game.tick & (WHEEL_TICKS - 1)] != 0
 
 
 @kernel

@@ -3,17 +3,19 @@
 from enum import IntEnum
 
 from rts_gym.compiled import kernel
+from rts_gym.game.board import has_bit, lowest_bit, set_bit
 from rts_gym.game.grid import (
     DIAGONAL,
     NOWHERE,
     SIDES,
-    STEP_X,
-    STEP_Y,
+    STEP_COSTS,
+    STEP_OFFSETS,
     STRAIGHT,
     STRIDE,
     axis_gap,
     can_step,
     nearest_tile,
+    open_steps,
     squared_gap,
     x_of,
     y_of,
@@ -23,7 +25,6 @@ from rts_gym.game.state import (
     COST_BUCKETS,
     ROUTE_STEPS,
     SEARCH_BUDGET,
-    Frontier,
     Game,
     Player,
     Scratch,
@@ -34,8 +35,7 @@ from rts_gym.game.vision import sees_square
 
 # Units are a cost and not a wall, so that a search never floods round a crowd in vain.
 CROWD_COST = 3 * STRAIGHT
-START = 0  # the node at which a search begins
-UNKNOWN_COST = 1 << 30
+NO_NODE, START = 0, 1
 EXACT, GREEDY = 2, 3  # weights of the estimate, in halves
 
 
@@ -45,44 +45,21 @@ class Wanted(IntEnum):
 
 
 @kernel
-def _node_at(scratch: Scratch, tile: int) -> int:
-    """The tile's node, or else the first unused one.
-
-    Checking both ways spares clearing `node_of` between searches.
-    """
-    node = scratch.node_of[tile]
-    is_known = (node < scratch.node_count) & (scratch.nodes[node].tile == tile)
-    return node if is_known else scratch.node_count
+def _forget_visits(scratch: Scratch) -> None:
+    for word in range(len(scratch.visited)):
+        scratch.visited[word] = 0
 
 
 @kernel
-def _visit(scratch: Scratch, tile: int) -> int:
-    """The tile's node, which is added if it has none."""
-    node = _node_at(scratch, tile)
-    if node == scratch.node_count:
-        scratch.node_of[tile], scratch.nodes[node].tile = node, tile
-        scratch.node_count += 1
-    return node
-
-
-@kernel
-def _push(frontier: Frontier, node: int, cost: int) -> None:
-    bucket = min(cost, COST_BUCKETS - 1)
-    frontier.pushed += 1
-    waiting = frontier.waiting[frontier.pushed]
-    waiting.node, waiting.below = node, frontier.tops[bucket]
-    frontier.tops[bucket], frontier.lowest = frontier.pushed, min(frontier.lowest, bucket)
-
-
-@kernel
-def _pop(frontier: Frontier) -> int:
-    """The latest of the cheapest nodes, or START if none is left."""
-    for bucket in range(frontier.lowest, COST_BUCKETS):
-        if frontier.tops[bucket] != 0:
-            waiting = frontier.waiting[frontier.tops[bucket]]
-            frontier.tops[bucket], frontier.lowest = waiting.below, bucket
-            return waiting.node
-    return START
+def _pop(scratch: Scratch, lowest: int) -> tuple[int, int]:
+    """The latest of the cheapest waiting nodes whose tiles are new, or NO_NODE; and its bucket."""
+    for bucket in range(lowest, COST_BUCKETS):
+        while scratch.tops[bucket] != NO_NODE:
+            node = scratch.tops[bucket]
+            scratch.tops[bucket] = scratch.nodes[node].below
+            if not has_bit(scratch.visited, scratch.nodes[node].tile):
+                return node, bucket
+    return NO_NODE, COST_BUCKETS
 
 
 @kernel
@@ -103,23 +80,34 @@ def _crowd_cost(game: Game, unit: Unit, tile: int, is_first_step: bool) -> int:
 
 
 @kernel
-def _expand(game: Game, unit: Unit, parent: int, goal: int, side: int, haste: int) -> None:
-    scratch, player = game.scratch, owner_of(game, unit)
-    origin = scratch.nodes[parent]
+def _new_steps(scratch: Scratch, player: Player, tile: int, domain: int) -> int:
+    """`open_steps`, less those to tiles that the search is done with."""
+    visited = 0
     for step in range(8):
-        across, down = STEP_X[step] * player.facing, STEP_Y[step] * player.facing
-        tile = origin.tile + across + down * STRIDE
-        cost = origin.cost + (STRAIGHT if step < 4 else DIAGONAL)
-        node = _node_at(scratch, tile)
-        best = scratch.nodes[node].cost if node < scratch.node_count else UNKNOWN_COST
-        if not (can_step(player.chart, origin.tile, across, down, unit.domain) & (cost < best)):
-            continue
+        visited |= has_bit(scratch.visited, tile + STEP_OFFSETS[step] * player.facing) << step
+    return open_steps(player.chart, tile, domain, player.facing) & ~visited
+
+
+@kernel
+def _expand(
+    game: Game, unit: Unit, parent: int, goal: int, side: int, haste: int, count: int
+) -> tuple[int, int]:
+    """Add a node for each step onwards. Returns the new count of nodes, and their lowest bucket."""
+    scratch, player = game.scratch, owner_of(game, unit)
+    origin, cost_so_far = scratch.nodes[parent].tile, scratch.nodes[parent].cost
+    set_bit(scratch.visited, origin)
+    lowest, steps = COST_BUCKETS, _new_steps(scratch, player, origin, unit.domain)
+    while steps != 0:
+        step, steps = lowest_bit(steps)
+        tile, cost = origin + STEP_OFFSETS[step] * player.facing, cost_so_far + STEP_COSTS[step]
         if not is_free(game, tile, unit.domain) and tile != goal:  # no route avoids its own end
-            cost += _crowd_cost(game, unit, tile, parent == START)
-        if cost < best:
-            _visit(scratch, tile)
-            scratch.nodes[node].cost, scratch.nodes[node].parent = cost, parent
-            _push(scratch.frontier, node, cost + _estimate(tile, goal, side) * haste // EXACT)
+            cost = min(cost + _crowd_cost(game, unit, tile, parent == START), COST_BUCKETS)
+        bucket = min(cost + _estimate(tile, goal, side) * haste // EXACT, COST_BUCKETS - 1)
+        node = scratch.nodes[count]
+        node.tile, node.cost, node.parent, node.below = tile, cost, parent, scratch.tops[bucket]
+        scratch.tops[bucket] = count
+        count, lowest = count + 1, min(lowest, bucket)
+    return count, lowest
 
 
 @kernel
@@ -140,16 +128,16 @@ def search_route(game: Game, unit: Unit, goal: int, side: int, reach: int, budge
 
     With the full budget the route is a cheapest one. A smaller one makes the search greedier.
     """
-    scratch, frontier = game.scratch, game.scratch.frontier
-    scratch.node_count, frontier.pushed, frontier.lowest = 0, 0, COST_BUCKETS
+    scratch, haste = game.scratch, EXACT if budget == SEARCH_BUDGET else GREEDY
+    _forget_visits(scratch)
     for bucket in range(COST_BUCKETS):
-        frontier.tops[bucket] = 0
-    node = _visit(scratch, unit.tile)
-    scratch.nodes[node].cost = 0
+        scratch.tops[bucket] = NO_NODE
+    node, count, bucket = START, START + 1, COST_BUCKETS
+    scratch.nodes[node].tile, scratch.nodes[node].cost = unit.tile, 0
     for _ in range(budget):
-        _expand(game, unit, node, goal, side, EXACT if budget == SEARCH_BUDGET else GREEDY)
-        node = _pop(frontier)
-        if node == START:
+        count, lowest = _expand(game, unit, node, goal, side, haste, count)
+        node, bucket = _pop(scratch, min(bucket, lowest))
+        if node == NO_NODE:
             break
         if squared_gap(scratch.nodes[node].tile, 1, goal, side) < (reach + 1) * (reach + 1):
             _keep_route(scratch, unit, node)
@@ -166,18 +154,30 @@ def close_route(unit: Unit, steps: int) -> None:
 
 
 @kernel
+def _is_clear(game: Game, unit: Unit, tile: int, across: int, down: int) -> bool:
+    """Whether neither the ground nor a unit that will still be there hinders a step."""
+    if not can_step(owner_of(game, unit).chart, tile, across, down, unit.domain):
+        return False
+    ahead = tile + across + down * STRIDE
+    return is_free(game, ahead, unit.domain) or not _crowd_cost(
+        game, unit, ahead, tile == unit.tile
+    )
+
+
+@kernel
 def direct_route(game: Game, unit: Unit, goal: int, side: int, reach: int) -> bool:
-    """Give the unit the obvious route, if nothing is in its way. Most trips need no search."""
-    chart, tile = owner_of(game, unit).chart, unit.tile
+    """Give the unit a route as short as on open ground, if one is obvious. Most trips have one."""
+    tile = unit.tile
     aim = nearest_tile(goal, side, tile)
     across, down = x_of(aim) - x_of(tile), y_of(aim) - y_of(tile)
     for steps in range(1, ROUTE_STEPS + 1):
         step_x, step_y = min(max(across, -1), 1), min(max(down, -1), 1)
-        if not can_step(chart, tile, step_x, step_y, unit.domain):
-            break
+        if not _is_clear(game, unit, tile, step_x, step_y):
+            # The straight steps of the way can as well come before the diagonal ones.
+            step_x, step_y = step_x * (abs(across) > abs(down)), step_y * (abs(down) > abs(across))
+            if step_x == step_y or not _is_clear(game, unit, tile, step_x, step_y):
+                break
         tile, across, down = tile + step_x + step_y * STRIDE, across - step_x, down - step_y
-        if not is_free(game, tile, unit.domain) and _crowd_cost(game, unit, tile, steps == 1) > 0:
-            break
         unit.route[ROUTE_STEPS - steps] = tile
         if across * across + down * down < (reach + 1) * (reach + 1):
             close_route(unit, steps)
@@ -196,7 +196,7 @@ def _touches_forest(player: Player, tile: int) -> bool:
 @kernel
 def tree_beside(player: Player, tile: int) -> int:
     for step in range(8):
-        beside = tile + (STEP_X[step] + STEP_Y[step] * STRIDE) * player.facing
+        beside = tile + STEP_OFFSETS[step] * player.facing
         if player.chart[beside] == Terrain.FOREST:
             return beside
     return NOWHERE
@@ -215,16 +215,20 @@ def _is_wanted(game: Game, player: Player, tile: int, domain: int, wanted: Wante
 @kernel
 def nearest(game: Game, player: Player, start: int, domain: int, wanted: Wanted) -> int:
     """The first wanted tile that a unit could walk to from `start`, or NOWHERE."""
-    scratch = game.scratch
-    scratch.node_count = 0
-    node = _visit(scratch, start)
-    while node < scratch.node_count:
-        tile = scratch.nodes[node].tile
+    if _is_wanted(game, player, start, domain, wanted):
+        return start
+    scratch, queue, facing = game.scratch, game.scratch.queue, player.facing
+    _forget_visits(scratch)
+    set_bit(scratch.visited, start)
+    queue[0], queued, done = start, 1, 0
+    while done < queued:
+        tile, done = queue[done], done + 1
         if _is_wanted(game, player, tile, domain, wanted):
             return tile
-        for offset in SIDES:
-            beside = tile + offset * player.facing
-            if player.chart[beside] & domain:
-                _visit(scratch, beside)
-        node += 1
+        for side in range(4):
+            beside = tile + SIDES[side] * facing
+            queue[queued] = beside
+            queued += (player.chart[beside] & domain != 0) & (not has_bit(scratch.visited, beside))
+            set_bit(scratch.visited, beside)
+    scratch.tiles_visited = done
     return NOWHERE

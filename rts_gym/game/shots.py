@@ -6,7 +6,7 @@ tick still strikes in it, whichever seat went first.
 
 from rts_gym.compiled import kernel
 from rts_gym.compiled.random import random_below
-from rts_gym.game.grid import STEP_X, STEP_Y, STRIDE, gap, nearest_tile, x_of, y_of
+from rts_gym.game.grid import STEP_OFFSETS, gap, nearest_tile, x_of, y_of
 from rts_gym.game.lookup import (
     clamped_tile,
     enemy_of,
@@ -95,7 +95,7 @@ def _land_missile(game: Game, shot: Shot) -> None:
         _hit(game, shot, unit_of(game, shot.target), 100)
     if weapon.splash_percent > 0:
         for step in range(8):
-            tile = shot.tile + (STEP_X[step] + STEP_Y[step] * STRIDE) * player.facing
+            tile = shot.tile + STEP_OFFSETS[step] * player.facing
             victim = occupant(game, tile, domain)
             is_spared = weapon.homing and victim.id == shot.target  # it has had its full share
             # A building is hit once, on its nearest tile.

@@ -7,9 +7,9 @@ import numpy as np
 
 from rts_gym.compiled import Matrix, entry, kernel
 from rts_gym.game.board import draw_square
-from rts_gym.game.fields import downhill, flood
-from rts_gym.game.grid import NOWHERE, centre_of, near, tile_at
-from rts_gym.game.lookup import enemy_of
+from rts_gym.game.fields import UNREACHED, downhill, flood
+from rts_gym.game.grid import NOWHERE, TILES, centre_of, near, tile_at
+from rts_gym.game.lookup import as_seen_by, enemy_of
 from rts_gym.game.roster import add_unit, exit_tile
 from rts_gym.game.skills.sites import site_near
 from rts_gym.game.state import ARMY, Game, Player, Stance
@@ -66,10 +66,38 @@ def _seat_player(game: Game, seat: int, rules: RuleTable, hall: int) -> None:
     for kind in range(rules.constants.kind_count):
         player.kinds[kind] = rules.kinds[kind]  # type: ignore[index]
     player.start = centre_of(hall, START_SIDE, player.facing)
-    flood(game.scratch, player.chart, player.from_home, player.start, Domain.LAND, NOWHERE)
     if player.sees_all:
         for word in range(len(player.visible)):
             player.visible[word] = player.explored[word] = -1
+
+
+@kernel
+def _is_symmetric(game: Game) -> bool:
+    second = game.players[1]
+    differences = as_seen_by(game, second, second.start) ^ game.players[0].start
+    for tile in range(as_seen_by(game, second, 0) + 1):
+        differences |= game.terrain[tile] ^ game.terrain[as_seen_by(game, second, tile)]
+    return differences == 0
+
+
+@kernel
+def _measure_ways_home(game: Game) -> None:
+    first, second = game.players[0], game.players[1]
+    flood(game.scratch.queue, first.chart, first.from_home, first.start, Domain.LAND, NOWHERE, 0)
+    if not _is_symmetric(game):
+        flood(
+            game.scratch.queue,
+            second.chart,
+            second.from_home,
+            second.start,
+            Domain.LAND,
+            NOWHERE,
+            0,
+        )
+        return
+    last = as_seen_by(game, second, 0)
+    for tile in range(TILES):
+        second.from_home[tile] = first.from_home[last - tile] if tile <= last else UNREACHED
 
 
 @kernel
@@ -146,6 +174,7 @@ def _start(
         player = game.players[seat]
         player.sees_all, player.income_percent = seats[seat, 0] == 1, seats[seat, 1]
         _seat_player(game, seat, rules[0], tile_at(starts[seat, 0], starts[seat, 1]))
+    _measure_ways_home(game)
     for player in game.players:
         player.rally = _rally_point(game, player)
         _form_habits(player)

@@ -10,7 +10,7 @@ from rts_gym.compiled import I8, I16, I32, I64, Matrix, Vector, record
 from rts_gym.compiled.random import Generator
 from rts_gym.game.grid import TILES
 from rts_gym.game.terrain import MAX_MINES, MAX_SIDE
-from rts_gym.rules.tables import MAX_KINDS, Constants, Kind
+from rts_gym.rules.tables import MAX_KINDS, Constants, Kind, Role
 
 MAX_UNITS = 200  # for each player, and as many buildings again
 SLOTS = 2 * MAX_UNITS + 1  # slot 0 stays empty, and ends the linked lists
@@ -72,6 +72,7 @@ class Unit:
     inside: bool  # a mine, a depot or a building site, and so off the map
     unfinished: bool
     drafted: bool  # a worker called to fight
+    off_road: bool  # on this trip, the way that was shortest on the empty map proved closed
     hp: I16
     tile: I16
     goal: I16  # the order's tile
@@ -100,6 +101,14 @@ class Unit:
     steps_left: I8
     route_goal: I16
     route: Annotated[Vector[np.int16], ROUTE_STEPS]  # tiles, the next step last
+
+
+@record
+class Roll:
+    """The slots of a player's units of one role, in rising order."""
+
+    count: I16
+    slots: Annotated[Vector[np.int16], MAX_UNITS]
 
 
 @record
@@ -174,6 +183,7 @@ class Player:
     sees_all: bool
     has_shore: bool
     buildings_changed: bool  # since `lit_by_buildings` was worked out
+    recalls_ruins: bool  # it may remember a building that is gone
     start: I16  # the centre of the first hall
     rally: I16  # a little way from it towards the enemy
     income_percent: I16
@@ -200,6 +210,8 @@ class Player:
     kinds: Annotated[Sequence[Kind], MAX_KINDS]  # with its upgrades
     wheel: Annotated[Vector[np.int16], WHEEL_TICKS]  # by tick, the first slot to wake
     cells: Annotated[Vector[np.int16], CELLS_ACROSS**2]  # the first slot in each
+    manned_cells: Annotated[Vector[np.int64], CELLS_ACROSS**2 // 64]  # a bit for each
+    rolls: Annotated[Sequence[Roll], Role.BUILDING - Role.WORKER + 1]
     units: Annotated[Sequence[Unit], SLOTS]
     # What it knows.
     visible: Bitboard
@@ -239,25 +251,12 @@ class Mine:
 
 @record
 class Node:
-    cost: I32
+    """One way to a tile, in a search."""
+
     tile: I16
+    cost: I16
     parent: I16
-
-
-@record
-class Waiting:
-    node: I16
-    below: I16  # in its stack; 0 at the bottom
-
-
-@record
-class Frontier:
-    """The nodes that a search has yet to expand, as a stack for each cost."""
-
-    pushed: I32
-    lowest: I32  # no cheaper stack holds any
-    tops: Annotated[Vector[np.int16], COST_BUCKETS]
-    waiting: Annotated[Sequence[Waiting], 8 * SEARCH_BUDGET + 1]
+    below: I16  # in the stack of its bucket; 0 at the bottom
 
 
 @record
@@ -275,11 +274,11 @@ class Scratch:
     """Working memory of path searches and recorders. No result depends on what it held before."""
 
     log_room: I32  # commands are logged while there is any, from the end of `log` backwards
-    node_count: I32
-    frontier: Frontier
-    node_of: Annotated[Vector[np.int16], TILES]
-    nodes: Annotated[Sequence[Node], TILES]
-    queues: Annotated[Matrix[np.int16], (2, TILES)]
+    tiles_visited: I32  # by the latest breadth-first search that found nothing
+    visited: Bitboard
+    tops: Annotated[Vector[np.int16], COST_BUCKETS]  # by estimated cost, the latest waiting node
+    nodes: Annotated[Sequence[Node], 8 * SEARCH_BUDGET + 2]
+    queue: Annotated[Vector[np.int16], TILES]
     histogram: Annotated[Vector[np.int16], 256]
     log: Annotated[Sequence[Logged], LOG_ROOM]
 

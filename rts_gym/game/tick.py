@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rts_gym.compiled import entry, kernel
 from rts_gym.compiled.random import random_below
 from rts_gym.game.lookup import is_alive
-from rts_gym.game.schedule import next_due
+from rts_gym.game.schedule import may_be_due, next_due
 from rts_gym.game.shots import land_shots
 from rts_gym.game.skills.income import REVIEW_TICKS, employ_workers, send_repairer
 from rts_gym.game.skills.militia import guard_workers
@@ -35,7 +35,11 @@ def _run_standing_skills(game: Game, player: Player) -> None:
 @kernel
 def _give_turns(game: Game) -> None:
     # When two units want one tile the first gets it, so a coin decides whose units go first.
-    first_seat = random_below(game.generator, 2)
+    coin = random_below(game.generator, 2)
+    # A seat with nobody due may as well go last, which the processor predicts better.
+    first_seat = may_be_due(game, game.players[1]) & (
+        coin | (not may_be_due(game, game.players[0]))
+    )
     for turn in range(2):
         player = game.players[first_seat ^ turn]
         unit = next_due(game, player)

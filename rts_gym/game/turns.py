@@ -34,7 +34,7 @@ def _keep_watch(game: Game, unit: Unit) -> None:
     kind = kind_of(game, unit)
     is_alert = kind.weapon.targets != 0 or kind.spell.effect != Effect.NONE
     if is_alert and unit.role != Role.WORKER and not engage(game, unit):
-        wake_in(game, unit, WATCH_TICKS)
+        wake_in(game, unit, WATCH_TICKS - (game.tick - 1) % WATCH_TICKS)  # all at once is quicker
 
 
 @kernel

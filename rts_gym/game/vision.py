@@ -8,11 +8,11 @@ import math
 import numpy as np
 
 from rts_gym.compiled import Vector, kernel
-from rts_gym.game.board import bits_from, has_bit
+from rts_gym.game.board import bits_from, has_bit, lowest_bit
 from rts_gym.game.grid import STRIDE, axis_gap, tile_at, x_of, y_of
-from rts_gym.game.lookup import SLOT_MASK, enemy_of, kind_of
-from rts_gym.game.state import MAX_SIGHTINGS, NOBODY, Game, Player, Sighting, Unit
-from rts_gym.game.terrain import MINE_SIDE
+from rts_gym.game.lookup import SLOT_MASK, each, enemy_of, is_alive, kind_of
+from rts_gym.game.state import MAX_SIGHTINGS, Game, Player, Sighting, Unit
+from rts_gym.game.terrain import MINE_SIDE, START_SIDE
 from rts_gym.rules.tables import MAX_SIGHT, Role
 
 VISION_TICKS = 15
@@ -34,8 +34,8 @@ def sees_square(player: Player, square: int, side: int) -> bool:
     if side == 1:
         return has_bit(player.visible, square)
     bits = 0
-    for row in range(square, square + side * STRIDE, STRIDE):
-        bits |= bits_from(player.visible, row)
+    for row in range(START_SIDE):  # the largest side: a loop of fixed length has no branch
+        bits |= bits_from(player.visible, square + min(row, side - 1) * STRIDE)
     return bits & ((1 << side) - 1) != 0
 
 
@@ -112,10 +112,11 @@ def forget(player: Player, enemy: Unit) -> None:
 
 @kernel
 def _light_circle(game: Game, unit: Unit, lit: Vector[np.int64]) -> None:
-    x, y, sight = x_of(unit.tile), y_of(unit.tile), kind_of(game, unit).sight
-    for row in range(max(y - sight, 0), min(y + unit.side + sight, game.height)):
-        half_width = _HALF_WIDTHS[sight, axis_gap(row, 1, y, unit.side)]
-        left, right = max(x - half_width, 0), min(x + unit.side + half_width, game.width)
+    x, y, side, sight = x_of(unit.tile), y_of(unit.tile), unit.side, kind_of(game, unit).sight
+    top, bottom, width = max(y - sight, 0), min(y + side + sight, game.height), game.width
+    for row in range(top, bottom):
+        half_width = _HALF_WIDTHS[sight, axis_gap(row, 1, y, side)]
+        left, right = max(x - half_width, 0), min(x + side + half_width, width)
         bits, first = (1 << (right - left)) - 1, tile_at(left, row)
         lit[first >> 6] |= bits << (first & 63)
         lit[(first >> 6) + 1] |= (bits >> 1) >> (63 - (first & 63))
@@ -126,9 +127,8 @@ def _light_buildings(game: Game, player: Player) -> None:
     player.buildings_changed = False
     for word in range(len(player.lit_by_buildings)):
         player.lit_by_buildings[word] = 0
-    for unit in player.units[: player.slots]:
-        if unit.role == Role.BUILDING:
-            _light_circle(game, unit, player.lit_by_buildings)
+    for unit in each(player, Role.BUILDING):
+        _light_circle(game, unit, player.lit_by_buildings)
 
 
 @kernel
@@ -137,9 +137,10 @@ def _light_map(game: Game, player: Player) -> None:
         _light_buildings(game, player)
     for word in range(len(player.visible)):
         player.visible[word] = player.lit_by_buildings[word]
-    for unit in player.units[: player.slots]:
-        if (unit.role == Role.WORKER or unit.role == Role.SOLDIER) and not unit.inside:
-            _light_circle(game, unit, player.visible)
+    for role in range(Role.WORKER, Role.BUILDING):
+        for unit in each(player, role):
+            if not unit.inside:
+                _light_circle(game, unit, player.visible)
     for word in range(len(player.visible)):
         player.explored[word] |= player.visible[word]
         player.swept[word] |= player.visible[word]
@@ -154,27 +155,32 @@ def _update_chart(game: Game, player: Player) -> None:
         return
     for word in range(len(player.visible)):
         news = player.visible[word] & player.outdated[word]
-        if news != 0:
-            player.outdated[word] ^= news
-            for bit in range(64):
-                if (news >> bit) & 1:
-                    player.chart[64 * word + bit] = game.terrain[64 * word + bit]
+        while news != 0:
+            bit, news = lowest_bit(news)
+            player.outdated[word] ^= 1 << bit
+            player.chart[64 * word + bit] = game.terrain[64 * word + bit]
 
 
 @kernel
-def _update_sightings(game: Game, player: Player) -> None:
-    enemy = enemy_of(game, player)
-    for unit in enemy.units[: enemy.slots]:
-        if unit.id == NOBODY or unit.inside:
-            continue
-        if game.tick < unit.exposed_until or sees_square(player, unit.tile, unit.side):
+def _notice_each(game: Game, player: Player, role: int) -> None:
+    for unit in each(enemy_of(game, player), role):
+        is_seen = sees_square(player, unit.tile, unit.side if role == Role.BUILDING else 1)
+        if (is_seen | (game.tick < unit.exposed_until)) & (not unit.inside):
             notice(game, player, unit)
+
+
+@kernel
+def _forget_ruins(game: Game, player: Player) -> None:
+    """Drop the remembered buildings whose places are in sight, and empty."""
+    player.recalls_ruins = False
     for index in range(player.sighting_count - 1, -1, -1):
         sighting = player.sightings[index]
-        if sighting.tick < game.tick:
-            kind = player.kinds[sighting.kind]
-            if kind.role == Role.BUILDING and sees_square(player, sighting.tile, kind.side):
+        kind = player.kinds[sighting.kind]
+        if kind.role == Role.BUILDING and not is_alive(game, sighting.unit):
+            if sees_square(player, sighting.tile, kind.side):
                 _drop_sighting(player, index)
+            else:
+                player.recalls_ruins = True
 
 
 @kernel
@@ -182,7 +188,10 @@ def update_vision(game: Game, player: Player) -> None:
     if not player.sees_all:
         _light_map(game, player)
     _update_chart(game, player)
-    _update_sightings(game, player)
+    for role in range(Role.WORKER, Role.BUILDING + 1):
+        _notice_each(game, player, role)
+    if player.recalls_ruins:
+        _forget_ruins(game, player)
     for index in range(game.mine_count):
         mine = game.mines[index]
         if player.known_gold[index] != mine.gold and sees_square(player, mine.tile, MINE_SIDE):

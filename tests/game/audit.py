@@ -91,6 +91,11 @@ def _check_lists(game, player):
     assert _listed(player.wheel, player.units["next_to_wake"]) == _pairs(spokes, awake)
     cells = y_of(outside["tile"]) // CELL_SIDE * CELLS_ACROSS + x_of(outside["tile"]) // CELL_SIDE
     assert _listed(player.cells, player.units["next_in_cell"]) == _pairs(cells, outside)
+    manned = player.manned_cells[:, None] >> np.arange(64) & 1
+    assert (manned.ravel() == (player.cells != 0)).all()
+    for role, roll in enumerate(player.rolls, Role.WORKER):
+        slots = np.flatnonzero(player.units["role"] == role)
+        assert roll.slots[: roll.count].tolist() == slots.tolist()
     for builder in units[units["inside"] & (units["wake_at"] == 0)]:
         assert builder.target in units["id"][units["unfinished"]], "a worker has vanished"
 

@@ -167,7 +167,7 @@ def test_scratch_memory_changes_neither_the_game_nor_its_hash():
     clean, dirty = started(*GOLDEN_GAMES[0]), started(*GOLDEN_GAMES[0])
     scratch, rng = dirty.games[0].scratch, np.random.default_rng(0)
     for _ in range(30):
-        for values in scratch.frontier.tops, scratch.node_of, scratch.nodes["tile"], scratch.queues:
+        for values in scratch.tops, scratch.visited, scratch.nodes["tile"], scratch.queue:
             values[:] = rng.integers(0, 1000, values.shape)
         games = played(clean, 10), played(dirty, 10)
     assert state_hash(games[0]) == state_hash(games[1])

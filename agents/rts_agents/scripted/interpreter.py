@@ -10,7 +10,7 @@ from rts_gym.compiled import I8, I16, I32, Vector, entry, kernel, record
 from rts_gym.game.agents import is_due
 from rts_gym.game.commands import Refusal, command
 from rts_gym.game.grid import NOWHERE
-from rts_gym.game.lookup import enemy_of
+from rts_gym.game.lookup import each, enemy_of
 from rts_gym.game.skills.making import available_kinds, make, refusal_to_make
 from rts_gym.game.skills.squads import order_squad
 from rts_gym.game.state import ARMY, MAX_UNITS, NOBODY, Game, Order, Player, Stance
@@ -110,12 +110,10 @@ def _enlist(player: Player, force: Force, squad: int) -> None:
     """Count a force's members, and fill its gaps from the soldiers that wait."""
     for kind in range(MAX_KINDS):
         force.present[kind] = 0
-    for unit in player.units[: player.slots]:
-        if unit.role == Role.SOLDIER and unit.squad == squad:
-            force.present[unit.kind] += 1
-    for unit in player.units[: player.slots]:
-        is_waiting = unit.role == Role.SOLDIER and unit.squad == ARMY
-        if is_waiting and force.present[unit.kind] < force.wanted[unit.kind]:
+    for unit in each(player, Role.SOLDIER):
+        force.present[unit.kind] += unit.squad == squad
+    for unit in each(player, Role.SOLDIER):
+        if unit.squad == ARMY and force.present[unit.kind] < force.wanted[unit.kind]:
             unit.squad = squad
             force.present[unit.kind] += 1
 
@@ -124,8 +122,8 @@ def _enlist(player: Player, force: Force, squad: int) -> None:
 def _dissolve(game: Game, player: Player, force: Force, squad: int, into: int) -> None:
     for kind in range(MAX_KINDS):
         force.wanted[kind] = force.present[kind] = 0
-    for unit in player.units[: player.slots]:
-        if unit.role == Role.SOLDIER and unit.squad == squad:
+    for unit in each(player, Role.SOLDIER):
+        if unit.squad == squad:
             unit.squad = into
             if into == SENT:
                 command(game, unit, Order.STOP, unit.tile, NOBODY)

@@ -3,7 +3,7 @@
 from rts_gym.compiled import kernel
 from rts_gym.game.fields import UNREACHED, downhill
 from rts_gym.game.grid import STRAIGHT, x_of, y_of
-from rts_gym.game.lookup import clamped_tile
+from rts_gym.game.lookup import clamped_tile, each
 from rts_gym.game.skills.sites import NEAREST_FIRST
 from rts_gym.game.state import Game, Player, Unit
 from rts_gym.rules.tables import Domain, Role
@@ -47,14 +47,16 @@ def _marches(player: Player, unit: Unit) -> bool:
 def median_progress(game: Game, player: Player, squad: int) -> int:
     """How many tiles from home the squad's middle member is. A few stragglers do not move it."""
     histogram, members = game.scratch.histogram, 0
+    last = nearest = len(histogram) - 1
     for tiles in range(len(histogram)):
         histogram[tiles] = 0
-    for unit in player.units[: player.slots]:
-        if unit.role == Role.SOLDIER and unit.squad == squad and _marches(player, unit):
-            histogram[min(player.from_home[unit.tile] // STRAIGHT, len(histogram) - 1)] += 1
-            members += 1
+    for unit in each(player, Role.SOLDIER):
+        if unit.squad == squad and _marches(player, unit):
+            tiles = min(player.from_home[unit.tile] // STRAIGHT, last)
+            histogram[tiles] += 1
+            members, nearest = members + 1, min(nearest, tiles)
     behind = 0
-    for tiles in range(len(histogram) - 1):
+    for tiles in range(nearest, last):
         behind += histogram[tiles]
         if 2 * behind > members:
             return tiles

@@ -5,6 +5,7 @@ from rts_gym.game.commands import Refusal, command
 from rts_gym.game.fields import UNREACHED
 from rts_gym.game.grid import NOWHERE, centre_of, gap
 from rts_gym.game.harvest import nearest_depot, nearest_tree
+from rts_gym.game.lookup import each
 from rts_gym.game.skills.making import is_available, nearest_worker
 from rts_gym.game.skills.sites import cost_from_home
 from rts_gym.game.state import NOBODY, Game, Order, Player, Unit
@@ -31,8 +32,8 @@ def _best_mine(game: Game, player: Player, worker: Unit) -> int:
             depot = nearest_depot(player, mine, MINE_SIDE, Resource.GOLD)
             haul = gap(mine, MINE_SIDE, depot.tile, depot.side)
             cost = 8 * haul + gap(mine, MINE_SIDE, worker.tile, 1)
-            if cost_from_home(player, mine) == UNREACHED:  # unless a way has been cut since
-                cost += UNREACHED
+            if cost <= lowest and cost_from_home(player, mine) == UNREACHED:
+                cost += UNREACHED  # and no more, as a way may have been cut since
             centre = centre_of(mine, MINE_SIDE, 1)
             is_better = cost < lowest or (cost == lowest and (centre - best) * player.facing < 0)
             if depot.id != NOBODY and is_better:
@@ -49,7 +50,7 @@ def _best_tree(game: Game, player: Player, worker: Unit) -> int:
     tree = nearest_tree(game, player, worker.tile if is_at_home else player.rally)
     if tree == NOWHERE and not is_at_home:  # a building may stand on the rally point
         tree = nearest_tree(game, player, worker.tile)
-    if tree == NOWHERE and game.scratch.node_count > POCKET_TILES:
+    if tree == NOWHERE and game.scratch.tiles_visited > POCKET_TILES:
         player.habits.no_wood_until = game.tick + NO_WOOD_TICKS
     return tree
 
@@ -63,10 +64,10 @@ def _send_for(game: Game, player: Player, worker: Unit, wants_gold: bool) -> boo
 @kernel
 def count_harvesters(player: Player) -> tuple[int, int]:
     miners, choppers = 0, 0
-    for unit in player.units[: player.slots]:
-        if unit.order == Order.HARVEST:
-            miners += unit.resource == Resource.GOLD
-            choppers += unit.resource == Resource.WOOD
+    for unit in each(player, Role.WORKER):
+        is_harvesting = unit.order == Order.HARVEST
+        miners += is_harvesting & (unit.resource == Resource.GOLD)
+        choppers += is_harvesting & (unit.resource == Resource.WOOD)
     return miners, choppers
 
 
@@ -84,7 +85,7 @@ def _rebalance(game: Game, player: Player) -> None:
         return
     surplus = Resource.WOOD if shortage > 0 else Resource.GOLD
     best = player.units[0]
-    for unit in player.units[: player.slots]:
+    for unit in each(player, Role.WORKER):
         is_spare = unit.order == Order.HARVEST and unit.resource == surplus
         if is_spare and (best.id == NOBODY or unit.work < best.work):
             best = unit
@@ -93,8 +94,8 @@ def _rebalance(game: Game, player: Player) -> None:
 
 @kernel
 def employ_workers(game: Game, player: Player) -> None:
-    for unit in player.units[: player.slots]:
-        if unit.role == Role.WORKER and unit.order == Order.STOP and is_available(player, unit):
+    for unit in each(player, Role.WORKER):
+        if unit.order == Order.STOP and is_available(player, unit):
             miners, choppers = count_harvesters(player)
             wants_gold = miners < _wanted_miners(player, miners + choppers + 1)
             if not _send_for(game, player, unit, wants_gold):
@@ -115,7 +116,7 @@ def _is_safe(game: Game, player: Player, building: Unit) -> bool:
 
 @kernel
 def _is_being_repaired(player: Player, building: Unit) -> bool:
-    for unit in player.units[: player.slots]:
+    for unit in each(player, Role.WORKER):
         if unit.order == Order.REPAIR and unit.target == building.id:
             return True
     return False
@@ -126,9 +127,8 @@ def send_repairer(game: Game, player: Player) -> None:
     """Send a worker to one damaged building that the enemy has left alone."""
     if min(player.gold, player.wood) < REPAIR_RESERVE:
         return
-    for unit in player.units[: player.slots]:
-        is_damaged = unit.role == Role.BUILDING and unit.hp < player.kinds[unit.kind].hp
-        if not is_damaged or unit.unfinished:
+    for unit in each(player, Role.BUILDING):
+        if unit.hp >= player.kinds[unit.kind].hp or unit.unfinished:
             continue
         if _is_safe(game, player, unit) and not _is_being_repaired(player, unit):
             worker = nearest_worker(game, player, unit.tile, unit.side)

@@ -3,6 +3,7 @@
 from rts_gym.compiled import kernel
 from rts_gym.game.commands import Refusal, command, refusal_to_pay
 from rts_gym.game.grid import NOWHERE, gap
+from rts_gym.game.lookup import each
 from rts_gym.game.skills.sites import site_near, usual_place
 from rts_gym.game.state import NO_SQUAD, NOBODY, Game, Order, Player, Unit
 from rts_gym.rules.tables import Resource, Role, contains
@@ -13,10 +14,15 @@ CHOPPING_PENALTY = 3
 
 
 @kernel
+def _is_idle(building: Unit) -> bool:
+    return (building.order == Order.STOP) & (not building.unfinished)
+
+
+@kernel
 def is_available(player: Player, unit: Unit) -> bool:
     """Whether a skill may give this worker or building something to do."""
     if unit.role == Role.BUILDING:
-        return unit.order == Order.STOP and not unit.unfinished
+        return _is_idle(unit)
     if unit.role != Role.WORKER or unit.squad != NO_SQUAD or unit.id == player.habits.scout:
         return False
     return unit.order == Order.HARVEST or (unit.order == Order.STOP and unit.target == NOBODY)
@@ -25,8 +31,10 @@ def is_available(player: Player, unit: Unit) -> bool:
 @kernel
 def available_kinds(player: Player) -> int:
     kinds = 0
-    for unit in player.units[: player.slots]:
-        if is_available(player, unit):
+    for unit in each(player, Role.BUILDING):
+        kinds |= _is_idle(unit) << unit.kind
+    for unit in each(player, Role.WORKER):
+        if not contains(kinds, unit.kind) and is_available(player, unit):
             kinds |= 1 << unit.kind
     return kinds
 

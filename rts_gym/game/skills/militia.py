@@ -4,7 +4,7 @@ from rts_gym.compiled import kernel
 from rts_gym.game.commands import Refusal, command
 from rts_gym.game.grid import gap, near, x_of, y_of
 from rts_gym.game.harvest import nearest_depot
-from rts_gym.game.lookup import clamped_tile
+from rts_gym.game.lookup import clamped_tile, each
 from rts_gym.game.skills.making import is_available, nearest_worker, tiles_away
 from rts_gym.game.state import NO_SQUAD, NOBODY, Game, Order, Player, Sighting, Unit
 from rts_gym.game.vision import is_current
@@ -52,8 +52,8 @@ def _mob_size(game: Game, player: Player, raider: Sighting) -> int:
 @kernel
 def _count_hands(player: Player) -> int:
     hands = 0
-    for unit in player.units[: player.slots]:
-        hands += unit.role == Role.WORKER and is_available(player, unit)
+    for unit in each(player, Role.WORKER):
+        hands += is_available(player, unit)
     return hands
 
 
@@ -61,7 +61,7 @@ def _count_hands(player: Player) -> int:
 def _dismiss(game: Game, player: Player, everyone: bool) -> int:
     """Send back to work everyone, or those who have been lured away. Returns how many fight on."""
     fighters = 0
-    for unit in player.units[: player.slots]:
+    for unit in each(player, Role.WORKER):
         if unit.drafted and (everyone or not _is_at_home(player, unit.tile)):
             command(game, unit, Order.STOP, unit.tile, NOBODY)
         fighters += unit.drafted
@@ -88,10 +88,10 @@ def _call_up(game: Game, player: Player, raider: Sighting, count: int) -> None:
 def _close_ranks(game: Game, player: Player, raider: Sighting) -> None:
     """One by one they would all be killed, so those in front fall back on the hindmost."""
     hindmost, furthest = player.units[0], 0
-    for unit in player.units[: player.slots]:
+    for unit in each(player, Role.WORKER):
         if unit.drafted and tiles_away(game, player, unit, raider.tile, 1) > furthest:
             hindmost, furthest = unit, tiles_away(game, player, unit, raider.tile, 1)
-    for unit in player.units[: player.slots]:
+    for unit in each(player, Role.WORKER):
         if not unit.drafted:
             continue
         if tiles_away(game, player, unit, raider.tile, 1) < furthest - MOB_DEPTH_TILES:
@@ -126,7 +126,7 @@ def guard_workers(game: Game, player: Player) -> None:
         return
     if wanted > 0:
         _dismiss(game, player, True)
-    for unit in player.units[: player.slots]:
+    for unit in each(player, Role.WORKER):
         was_hit = unit.hit_at > max(game.tick - TICKS_PER_SECOND, 0)
-        if unit.role == Role.WORKER and was_hit and is_available(player, unit):
+        if was_hit and is_available(player, unit):
             _flee(game, unit, alarm.hit_from)

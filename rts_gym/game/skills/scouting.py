@@ -5,7 +5,7 @@ from rts_gym.game.board import has_bit
 from rts_gym.game.commands import Refusal, command
 from rts_gym.game.fields import UNREACHED
 from rts_gym.game.grid import NOWHERE, STEP_X, STEP_Y, gap, near, tile_at, x_of, y_of
-from rts_gym.game.lookup import as_seen_by, clamped_tile, enemy_of, is_alive, unit_of
+from rts_gym.game.lookup import as_seen_by, clamped_tile, each, enemy_of, is_alive, unit_of
 from rts_gym.game.skills.making import nearest_worker
 from rts_gym.game.state import ARMY, NO_SQUAD, NOBODY, Game, Order, Player, Unit
 from rts_gym.game.terrain import Terrain
@@ -20,8 +20,8 @@ SWEEP_STRIDE = 1_000_003  # a prime, so that steps of it visit every tile
 @kernel
 def best_scout(game: Game, player: Player) -> Unit:
     """An unarmed unit such as a flying machine, or else a worker, or else an empty slot."""
-    for unit in player.units[: player.slots]:
-        if unit.role == Role.SOLDIER and player.kinds[unit.kind].weapon.targets == 0:
+    for unit in each(player, Role.SOLDIER):
+        if player.kinds[unit.kind].weapon.targets == 0:
             return unit
     return nearest_worker(game, player, player.rally, 1)
 

@@ -6,10 +6,11 @@ from rts_gym.compiled import kernel
 from rts_gym.game.fields import UNREACHED
 from rts_gym.game.grid import NOWHERE, STRIDE, centre_of, gap, square_tile, tile_at, x_of, y_of
 from rts_gym.game.harvest import nearest_depot, nearest_tree
+from rts_gym.game.lookup import each
 from rts_gym.game.production import count_terrain, gap_to_mines, site_suits
 from rts_gym.game.state import NOBODY, Game, Order, Player
 from rts_gym.game.terrain import MINE_SIDE, Terrain
-from rts_gym.rules.tables import Kind, Resource
+from rts_gym.rules.tables import Kind, Resource, Role
 
 SEARCH_TILES = 40
 MINE_CLEARANCE = 5  # keeps the way between a mine and its hall open
@@ -31,7 +32,7 @@ def _has_free_ring(player: Player, kind: Kind, site: int) -> bool:
 
 @kernel
 def _is_spoken_for(player: Player, kind: Kind, site: int) -> bool:
-    for unit in player.units[: player.slots]:
+    for unit in each(player, Role.WORKER):
         side = player.kinds[unit.product].side
         if unit.order == Order.BUILD and gap(site, kind.side, unit.goal, side) <= 1:
             return True
@@ -89,8 +90,9 @@ def _is_served(player: Player, mine: int) -> bool:
 def cost_from_home(player: Player, mine: int) -> int:
     ring, side = mine - STRIDE - 1, MINE_SIDE + 2
     lowest = UNREACHED
-    for number in range(side * side):
-        lowest = min(lowest, player.from_home[square_tile(ring, side, number, 1)])
+    for row in range(side):
+        for column in range(side):
+            lowest = min(lowest, player.from_home[ring + row * STRIDE + column])
     return lowest
 
 

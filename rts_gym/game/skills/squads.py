@@ -7,7 +7,7 @@ from rts_gym.game.commands import command
 from rts_gym.game.fields import UNREACHED
 from rts_gym.game.grid import NOWHERE, centre_of, near, squared_gap, tile_at, x_of, y_of
 from rts_gym.game.harvest import nearest_depot
-from rts_gym.game.lookup import as_seen_by, enemy_of, in_reach, is_alive, kind_of, unit_of
+from rts_gym.game.lookup import as_seen_by, each, enemy_of, in_reach, is_alive, kind_of, unit_of
 from rts_gym.game.skills.formation import (
     is_brawler,
     is_too_far_ahead,
@@ -49,16 +49,15 @@ def _survey(game: Game, player: Player) -> None:
     for squad in player.squads:
         squad.members = squad.sum_x = squad.sum_y = 0
         squad.fight = NOWHERE
-    for unit in player.units[: player.slots]:
-        if unit.role == Role.SOLDIER:
-            squad, tile = player.squads[unit.squad], as_seen_by(game, player, unit.tile)
-            squad.members += 1
-            squad.sum_x += x_of(tile)
-            squad.sum_y += y_of(tile)
-            foe = unit_of(game, unit.foe)
-            is_fighting = is_alive(game, unit.foe) and can_see(game, player, foe)
-            if is_fighting and (squad.fight == NOWHERE or foe.role == Role.SOLDIER):
-                squad.fight = centre_of(foe.tile, foe.side, player.facing)
+    for unit in each(player, Role.SOLDIER):
+        squad, tile = player.squads[unit.squad], as_seen_by(game, player, unit.tile)
+        squad.members += 1
+        squad.sum_x += x_of(tile)
+        squad.sum_y += y_of(tile)
+        foe = unit_of(game, unit.foe)
+        is_fighting = is_alive(game, unit.foe) and can_see(game, player, foe)
+        if is_fighting and (squad.fight == NOWHERE or foe.role == Role.SOLDIER):
+            squad.fight = centre_of(foe.tile, foe.side, player.facing)
     for squad in player.squads:
         squad.centre = player.rally
         if squad.members > 0:
@@ -179,8 +178,8 @@ def _steer(game: Game, player: Player, number: int) -> None:
     median = median_progress(game, player, number) if keeps_ranks else UNREACHED
     is_at_post = goal == squad.post and goal != NOWHERE and squad.stance != Stance.ATTACK
     front_places = rear_places = 0
-    for unit in player.units[: player.slots]:
-        if unit.role != Role.SOLDIER or unit.squad != number:
+    for unit in each(player, Role.SOLDIER):
+        if unit.squad != number:
             continue
         own_goal = squad.post if _is_helpless(player, unit, alarm) else goal
         if is_at_post and is_brawler(player, unit):

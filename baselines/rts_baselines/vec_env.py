@@ -33,59 +33,73 @@ class SB3VecEnv(VecEnv):
 
     Masks come from `info["action_mask"]`, so they follow wrappers that change the actions.
     Attributes and methods belong to the whole batch: a method is called once, not once per env.
+
+    With `only_last_infos` a game's info is empty until its last step, which saves most of the
+    adapter's time. `batch_infos` has the latest infos in Gymnasium's form either way.
     """
 
-    def __init__(self, envs: VectorEnv[Any, Any, Any]) -> None:
+    def __init__(self, envs: VectorEnv[Any, Any, Any], only_last_infos: bool = False) -> None:
         self.envs = envs
+        self.batch_infos: Info = {}
+        self._only_last_infos = only_last_infos
         self._resets_itself = envs.metadata.get("autoreset_mode") == AutoresetMode.SAME_STEP
-        self._masks: list[Any] = [None] * envs.num_envs
+        self._masks: Any = None
         super().__init__(envs.num_envs, envs.single_observation_space, envs.single_action_space)
 
     def reset(self) -> VecEnvObs:
         if any(options != self._options[0] for options in self._options):
             raise ValueError("a batch takes the same reset options for all of its envs")
         seeds: Any = None if self._seeds[0] is None else self._seeds
-        observations, infos = self.envs.reset(seed=seeds, options=self._options[0] or None)
+        observations, self.batch_infos = self.envs.reset(
+            seed=seeds, options=self._options[0] or None
+        )
         self._reset_seeds()
         self._reset_options()
-        self.reset_infos = split_infos(infos, self.num_envs)
-        self._masks = [info.get("action_mask") for info in self.reset_infos]
+        self.reset_infos = split_infos(self.batch_infos, np.arange(self.num_envs))
+        self._masks = self.batch_infos.get("action_mask")
         return observations
 
     def step_async(self, actions: NDArray[Any]) -> None:
         self._actions = actions
 
     def step_wait(self) -> VecEnvStepReturn:
-        observations, rewards, terminated, truncated, batch_infos = self.envs.step(self._actions)
+        observations, rewards, terminated, truncated, batch = self.envs.step(self._actions)
+        self.batch_infos, self._masks = batch, batch.get("action_mask")
         dones = terminated | truncated
-        infos = split_infos(batch_infos, self.num_envs)
-        if dones.any() and not self._resets_itself:
+        ended = np.flatnonzero(dones)
+        reported = ended if self._only_last_infos else np.arange(self.num_envs)
+        infos = dict(zip(reported.tolist(), split_infos(batch, reported), strict=True))
+        if len(ended) and not self._resets_itself:
             observations = self._reset_finished(dones, observations, infos)
-        self._masks = [info.get("action_mask") for info in infos]
-        for index in np.flatnonzero(dones):
+        for index in ended.tolist():
             # SB3 reports the game that ended, where Gymnasium reports the one that begins.
             begun = self.reset_infos[index] = infos[index]
             infos[index] = begun.pop("final_info", {})
             infos[index]["terminal_observation"] = begun.pop("final_obs")
-        for info, cut_short in zip(infos, (truncated & ~terminated).tolist(), strict=True):
-            info["TimeLimit.truncated"] = cut_short
-        return observations, rewards.astype(np.float32), dones, infos
+        cut_short = (truncated & ~terminated).tolist()
+        for row, info in infos.items():
+            info["TimeLimit.truncated"] = cut_short[row]
+        listed = [infos.get(row, {}) for row in range(self.num_envs)]
+        return observations, rewards.astype(np.float32), dones, listed
 
     def _reset_finished(
-        self, dones: NDArray[np.bool_], observations: Any, infos: list[Info]
+        self, dones: NDArray[np.bool_], observations: Any, infos: dict[int, Info]
     ) -> Any:
         """Do what SAME_STEP would have done: changes `infos`, and returns the new observations."""
         last_observations = list(iterate(self.envs.observation_space, observations))
-        observations, batch_infos = self.envs.reset(options={"reset_mask": dones.copy()})
-        begun = split_infos(batch_infos, self.num_envs)
-        for index in np.flatnonzero(dones):
-            ended = {"final_obs": last_observations[index], "final_info": infos[index]}
-            infos[index] = begun[index] | ended
+        observations, batch = self.envs.reset(options={"reset_mask": dones.copy()})
+        ended = np.flatnonzero(dones)
+        for index, begun in zip(ended.tolist(), split_infos(batch, ended), strict=True):
+            last = {"final_obs": last_observations[index], "final_info": infos[index]}
+            infos[index] = begun | last
+        if self._masks is not None:
+            self._masks = self._masks.copy()
+            self._masks[ended] = batch["action_mask"][ended]
         return observations
 
     def action_masks(self) -> NDArray[np.bool_]:
         """The legal actions: a row per env."""
-        if self._masks[0] is None:
+        if self._masks is None:
             raise ValueError('no masks: call reset(), on envs that give info["action_mask"]')
         return np.array(self._masks)
 
@@ -93,8 +107,8 @@ class SB3VecEnv(VecEnv):
         self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any
     ) -> list[Any]:
         if method_name == "action_masks":
-            masks = self.action_masks()
-            return [masks[index] for index in self._get_indices(indices)]
+            masks: Any = self.action_masks()  # an array does as the list of its rows
+            return masks if indices is None else masks[list(self._get_indices(indices))]
         self._require_whole_batch(method_name, indices)
         return [getattr(self._owner(method_name), method_name)(*args, **kwargs)] * self.num_envs
 
@@ -103,7 +117,7 @@ class SB3VecEnv(VecEnv):
         self.env_method("set_tasks", *args, **kwargs)
 
     def has_attr(self, attr_name: str) -> bool:
-        has_masks = attr_name == "action_masks" and self._masks[0] is not None
+        has_masks = attr_name == "action_masks" and self._masks is not None
         return has_masks or super().has_attr(attr_name)
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
@@ -140,20 +154,21 @@ class SB3VecEnv(VecEnv):
             raise ValueError(f"{name} applies to the whole batch, so leave out `indices`")
 
 
-def split_infos(batch: Info, num_envs: int) -> list[Info]:
-    """A dict of arrays as a dict per env.
+def split_infos(batch: Info, rows: NDArray[np.intp]) -> list[Info]:
+    """A dict of arrays as a dict for each of these envs.
 
     Gymnasium's DictInfoToList does the same through NumPy scalars, which is several times slower.
     """
-    infos: list[Info] = [{} for _ in range(num_envs)]
-    for key, column in batch.items():
+    infos: list[Info] = [{} for _ in rows]
+    for key, column in batch.items() if infos else ():
         if key.startswith("_"):
             continue
         if isinstance(column, dict):
-            values = split_infos(column, num_envs)
+            values = split_infos(column, rows)
         else:
-            values = column.tolist() if np.ndim(column) == 1 else list(column)
-        presence = batch[f"_{key}"].tolist() if f"_{key}" in batch else [True] * num_envs
+            chosen = np.asarray(column)[rows]
+            values = chosen.tolist() if chosen.ndim == 1 else list(chosen)
+        presence = batch[f"_{key}"][rows].tolist() if f"_{key}" in batch else [True] * len(rows)
         for info, value, present in zip(infos, values, presence, strict=True):
             if present:
                 info[key] = value

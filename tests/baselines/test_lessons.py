@@ -1,10 +1,11 @@
-"""Which opponents a learner meets."""
+"""Which opponents a learner meets, and what it is paid."""
 
 import numpy as np
+import pytest
 
 from rts_baselines import make_vec_env
-from rts_baselines.training.config import HandicapSettings
-from rts_baselines.training.lessons import FadingHandicap
+from rts_baselines.training.config import HandicapSettings, RewardSettings
+from rts_baselines.training.lessons import FadingHandicap, WeightedReward
 
 
 def test_after_a_while_it_meets_most_the_opponent_that_it_beats_least():
@@ -19,3 +20,19 @@ def test_after_a_while_it_meets_most_the_opponent_that_it_beats_least():
         envs.step(np.zeros(2, int))
     easy, hard = envs.tasks()[1]
     assert 4 * easy < hard < 7 * easy
+
+
+def test_the_reward_is_a_weighted_sum_of_the_steps_own_terms():
+    weights = RewardSettings(win=5, loss=7, damage=2, kills=3, wounds=0.5)
+    envs = WeightedReward(make_vec_env("RTS-Micro-v0", 8, seed=0, scenario="marines-3"), weights)
+    envs.set_tasks([{"opponent": ["random", "attack-closest"]}])
+    envs.reset()
+    outcomes = set()
+    while not outcomes >= {1, -1}:
+        masks = envs.action_masks().reshape(8, 3, -1)
+        _, rewards, _, infos = envs.step((masks * np.arange(masks.shape[2])).argmax(axis=2))
+        for reward, info in zip(rewards, infos, strict=True):
+            terms = info["reward_terms"]
+            factors = dict(weights) | {"outcome": 5 if terms["outcome"] > 0 else 7}
+            assert reward == pytest.approx(sum(factors[name] * terms[name] for name in terms))
+            outcomes.add(np.sign(terms["outcome"]))

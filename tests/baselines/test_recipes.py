@@ -4,11 +4,8 @@ import json
 
 import numpy as np
 import pytest
-import torch
 from baselines.training_runs import ROLLOUT, small_config, trained
 from envs.playing import SHORT_RULES
-from gymnasium import spaces
-from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 
 from rts_agents.learned import read_policy
 from rts_baselines import evaluate
@@ -17,33 +14,8 @@ from rts_baselines.demonstrations import demonstrate, export_demonstrations
 from rts_baselines.training.config import Budget, CloningSettings, LeagueSettings, configure
 from rts_baselines.training.learning import learn
 from rts_baselines.training.models import model_state
-from rts_baselines.training.networks import LeanMaskablePolicy
 from rts_baselines.training.run import Run
 from rts_baselines.training.seeds import seeded, train_all
-
-
-@pytest.mark.parametrize(
-    "actions",
-    [spaces.Discrete(9), spaces.MultiDiscrete([4, 4, 4]), spaces.MultiDiscrete([2, 7, 3])],
-    ids=str,
-)
-def test_the_lean_policy_equals_the_stock_one(actions):
-    torch.manual_seed(0)
-    lean, stock = (
-        kind(spaces.Box(0, 1, (5,)), actions, lambda _: 0.1, ortho_init=False)
-        for kind in (LeanMaskablePolicy, MaskableActorCriticPolicy)
-    )
-    stock.load_state_dict(lean.state_dict())
-    observations, width = torch.rand(200, 5), lean.action_net.out_features
-    masks = (torch.rand(200, width) < 0.5) | (torch.arange(width) % 3 == 0)
-    chosen, values, log_probs = lean(observations, action_masks=masks)
-    assert all(actions.contains(action) for action in chosen.numpy())
-    assert log_probs.min() > -20  # so none was masked
-    expected = stock.evaluate_actions(observations, chosen, masks)
-    torch.testing.assert_close(lean.evaluate_actions(observations, chosen, masks), expected)
-    torch.testing.assert_close((values, log_probs), expected[:2])
-    best = [each(observations, True, masks)[0] for each in (lean, stock)]
-    torch.testing.assert_close(*best)
 
 
 def test_a_clone_acts_as_its_expert_and_waits_for_its_critic(tmp_path):

@@ -1,5 +1,6 @@
 """The native batch as a Stable-Baselines3 VecEnv, and stock algorithms on every kind of env."""
 
+import functools
 import warnings
 
 import gymnasium as gym
@@ -52,6 +53,23 @@ def test_equals_a_dummy_vec_env_step_for_step(mode):
         np.testing.assert_equal(step, expected)
         assert [array.dtype for array in step[:3]] == [array.dtype for array in expected[:3]]
         games += step[2].sum()
+
+
+@pytest.mark.parametrize("mode", AutoresetMode)
+def test_only_last_infos_leaves_out_nothing_else(mode):
+    fights = functools.partial(gym.make_vec, "rts_gym:RTS-Micro-v0", 3, autoreset_mode=mode)
+    lean, whole = SB3VecEnv(fights(), only_last_infos=True), SB3VecEnv(fights())
+    for envs in (lean, whole):
+        envs.seed(0)
+        envs.reset()
+    games = 0
+    while games < 5:
+        np.testing.assert_equal(get_action_masks(lean), get_action_masks(whole))
+        actions = np.zeros((3, *lean.action_space.shape), int)
+        *arrays, dones, infos = whole.step(actions)
+        last_infos = [info if done else {} for info, done in zip(infos, dones, strict=True)]
+        np.testing.assert_equal(lean.step(actions), (*arrays, dones, last_infos))
+        games += dones.sum()
 
 
 def test_later_steps_leave_earlier_results_alone():

@@ -17,24 +17,28 @@ SPARE_NEED = 0.02  # so that it does not forget how to beat an opponent
 
 
 class WeightedReward(VecEnvWrapper):
-    """Pays a weighted sum of `info["reward_terms"]`."""
+    """Pays a weighted sum of the reward's terms, which an SB3VecEnv below it reports."""
 
     def __init__(self, envs: VecEnv, weights: RewardSettings) -> None:
         super().__init__(envs)
-        self._if_won = dict(weights) | {"outcome": weights.win}
-        self._otherwise = dict(weights) | {"outcome": weights.loss}
+        self._batch: Any = envs.unwrapped
+        self._weights = weights
 
     def reset(self) -> VecEnvObs:
         return self.venv.reset()
 
     def step_wait(self) -> VecEnvStepReturn:
         observations, _, dones, infos = self.venv.step_wait()
-        rewards = [self._reward(info["reward_terms"]) for info in infos]
-        return observations, np.array(rewards, np.float32), dones, infos
+        rewards = self._reward(self._batch.batch_infos["reward_terms"])
+        for index in np.flatnonzero(dones):  # the batch's rows are already of the next games
+            rewards[index] = self._reward(infos[index]["reward_terms"])
+        return observations, rewards.astype(np.float32), dones, infos
 
-    def _reward(self, terms: Mapping[str, float]) -> float:
-        factors = self._if_won if terms["outcome"] > 0 else self._otherwise
-        return sum([factors[name] * amount for name, amount in terms.items()])
+    def _reward(self, terms: Mapping[str, Any]) -> Any:
+        """Of one game's terms, or of arrays of them."""
+        weights, outcome = self._weights, terms["outcome"]
+        ending = outcome * (weights.win * (outcome > 0) + weights.loss * (outcome < 0))
+        return sum((factor * terms[name] for name, factor in weights if name in terms), ending)
 
 
 class FadingHandicap(VecEnvWrapper):

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 import torch
 from gymnasium import spaces
-from sb3_contrib import MaskablePPO
 from stable_baselines3 import A2C, DQN, PPO
 from stable_baselines3.common.base_class import BaseAlgorithm
 from stable_baselines3.common.on_policy_algorithm import OnPolicyAlgorithm
@@ -19,7 +18,8 @@ from rts_baselines.evaluation.suites import FULL_UNITS
 from rts_baselines.extractor import GameExtractor
 from rts_baselines.names import named
 from rts_baselines.training.config import RunConfig
-from rts_baselines.training.networks import ACTIVATIONS, ChosenFeatures, LeanMaskablePolicy
+from rts_baselines.training.networks import ACTIVATIONS, ChosenFeatures
+from rts_baselines.training.ppo import LeanMaskablePolicy, LeanMaskablePPO
 
 FINAL_LEARNING_RATE_SHARE = 0.1
 # Features lie from 0 to 1, so with this none reaches VecNormalize's clipping at 10.
@@ -27,7 +27,7 @@ VARIANCE_FLOOR = 0.01
 
 # The algorithm's class, and its policy.
 ALGORITHMS: dict[str, tuple[Callable[..., OnPolicyAlgorithm | DQN], Any]] = {
-    "maskable-ppo": (MaskablePPO, LeanMaskablePolicy),
+    "maskable-ppo": (LeanMaskablePPO, LeanMaskablePolicy),
     "ppo": (PPO, "MlpPolicy"),
     "a2c": (A2C, "MlpPolicy"),
     "dqn": (DQN, "MlpPolicy"),

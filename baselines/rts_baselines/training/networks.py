@@ -5,7 +5,6 @@ from typing import Any
 
 import gymnasium as gym
 import numpy as np
-import torch
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3.common.base_class import BaseAlgorithm
 from stable_baselines3.common.torch_layers import BaseFeaturesExtractor, FlattenExtractor
@@ -17,8 +16,6 @@ from rts_agents.learned.policy import Activation, Role
 
 ACTIVATIONS: dict[Activation, type[nn.Module]] = {"relu": nn.ReLU, "tanh": nn.Tanh}
 
-_MASKED_LOGIT = -1e8  # finite, so that a masked action adds 0 to the entropy instead of NaN
-
 
 class ChosenFeatures(BaseFeaturesExtractor):
     """Shows a network only some columns of the observation."""
@@ -29,59 +26,6 @@ class ChosenFeatures(BaseFeaturesExtractor):
 
     def forward(self, observations: Tensor) -> Tensor:
         return observations[:, self.columns]
-
-
-class LeanMaskablePolicy(MaskableActorCriticPolicy):
-    """The stock policy with one softmax over all heads, where that one builds and validates three
-    distributions for each head in turn. Heads may differ in size.
-    """
-
-    def __init__(self, *arguments: Any, **keywords: Any) -> None:
-        super().__init__(*arguments, **keywords)
-        space: Any = self.action_space
-        sizes = torch.as_tensor(space.nvec if space.shape else [space.n])[:, None]
-        choices = torch.arange(int(sizes.max()))
-        # [heads, choices]: where each choice lies among the logits, and whether the head has it.
-        self._places: Tensor
-        self._exists: Tensor
-        self.register_buffer("_exists", choices < sizes, persistent=False)
-        places = (sizes.cumsum(0) - sizes + choices) * self._exists
-        self.register_buffer("_places", places, persistent=False)
-        self._is_ragged = not self._exists.all()
-
-    def forward(
-        self, obs: Tensor, deterministic: bool = False, action_masks: Any = None
-    ) -> tuple[Tensor, Tensor, Tensor]:
-        values, log_probs = self._values_and_log_probs(obs, action_masks)
-        if deterministic:
-            actions = log_probs.argmax(dim=2)
-        else:
-            # The Gumbel-max trick, which is quicker than torch.multinomial.
-            actions = (log_probs - (-torch.rand_like(log_probs).log()).log()).argmax(dim=2)
-        shaped = actions if self.action_space.shape else actions[:, 0]
-        return shaped, values, _summed_at(log_probs, actions)
-
-    def evaluate_actions(
-        self, obs: Tensor, actions: Tensor, action_masks: Any = None
-    ) -> tuple[Tensor, Tensor, Tensor]:
-        values, log_probs = self._values_and_log_probs(obs, action_masks)
-        entropy = -(log_probs.softmax(dim=2) * log_probs).sum(dim=(1, 2))
-        return values, _summed_at(log_probs, actions.long()), entropy
-
-    def _values_and_log_probs(self, obs: Tensor, masks: Any) -> tuple[Tensor, Tensor]:
-        """The log-probabilities are [batch, heads, choices]."""
-        actor, critic = self.mlp_extractor(self.extract_features(obs))
-        logits = self.action_net(actor)
-        if masks is not None:
-            legal = torch.as_tensor(masks, dtype=torch.bool, device=logits.device)
-            logits = logits.where(legal, _MASKED_LOGIT)
-        if self._is_ragged:
-            logits = logits[:, self._places].where(self._exists, -torch.finfo().max / 2)
-        return self.value_net(critic), logits.view(-1, *self._places.shape).log_softmax(dim=2)
-
-
-def _summed_at(log_probs: Tensor, actions: Tensor) -> Tensor:
-    return log_probs.gather(2, actions.view(len(actions), -1, 1)).sum(dim=(1, 2))
 
 
 def export_policy(

@@ -26,7 +26,8 @@ from rts_baselines.training.episodes import (
 from rts_baselines.training.league import League
 from rts_baselines.training.lessons import FadingHandicap, WeightedReward
 from rts_baselines.training.models import build_model, model_state, restore_model_state
-from rts_baselines.training.networks import LeanMaskablePolicy, export_policy
+from rts_baselines.training.networks import export_policy
+from rts_baselines.training.ppo import LeanMaskablePolicy
 from rts_baselines.vec_env import SB3VecEnv, make_vec_env
 from rts_gym.files import FilePath, read_json, validated, write_json
 
@@ -186,11 +187,12 @@ def new_folder(config: RunConfig) -> Path:
 
 
 def _make_envs(config: RunConfig) -> SB3VecEnv:
-    envs = make_vec_env(config.env_id, config.settings.n_envs, **config.env_keywords)
+    envs: Any = make_vec_env(config.env_id, config.settings.n_envs, **config.env_keywords).envs
     if cloning := config.settings.cloning:
-        ExpertAdvice(envs.envs, cloning.expert)  # to refuse a useless expert at once
-    assisted: Any = config.assist and ManagerAssist(envs.envs, config.assist)
-    return SB3VecEnv(assisted) if assisted else envs
+        ExpertAdvice(envs, cloning.expert)  # to refuse a useless expert at once
+    if config.assist:
+        envs = ManagerAssist(envs, config.assist)
+    return SB3VecEnv(envs, only_last_infos=True)
 
 
 def _curriculum(config: RunConfig, envs: VecMonitor, folder: Path) -> FadingHandicap:

@@ -19,13 +19,13 @@ def picked(records: Sequence[T], indexes: Vector[np.int16], count: int) -> Itera
     raise TypeError("only compiled code can call this")
 
 
-class Picked(SimpleIterableType):  # type: ignore[misc]
+class Picked(SimpleIterableType):
     def __init__(self, element: Any) -> None:
         self.element = element
         super().__init__(f"picked({element})", _Cursor(element))
 
 
-class _Cursor(SimpleIteratorType):  # type: ignore[misc]
+class _Cursor(SimpleIteratorType):
     def __init__(self, element: Any) -> None:
         self.element = element
         super().__init__(f"cursor({element})", element)

@@ -9,6 +9,17 @@ import pytest
 def pytest_addoption(parser):
     parser.addoption("--fuzz-games", type=int, default=1, help="games of each fuzzed kind")
     parser.addoption("--regenerate", action="store_true", help="rewrite the golden games")
+    parser.addoption("--soak-steps", type=int, default=100_000, help="over all envs")
+    parser.addoption("--soak-seed", type=int, default=0)
+    parser.addoption("--masked-steps", type=int, default=1024, help="of stock MaskablePPO")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def sb3_log_folder(tmp_path_factory):
+    """Or each Stable-Baselines3 model leaves an empty folder in the system's temporary one."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SB3_LOGDIR", str(tmp_path_factory.mktemp("sb3")))
+        yield
 
 
 @pytest.fixture

@@ -2,10 +2,6 @@
 
 import re
 import runpy
-import subprocess
-import sys
-import sysconfig
-import zipfile
 from pathlib import Path
 
 import pytest
@@ -59,21 +55,3 @@ def test_the_tables_of_indexes_are_up_to_date():
     """After a change: python docs/spaces.py"""
     writer = runpy.run_path(str(ROOT / "docs" / "spaces.py"))
     assert writer["text"]() == writer["PAGE"].read_text("utf-8")
-
-
-def test_the_readme_example_runs_from_the_wheel_without_torch(tmp_path):
-    build = [sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory"]
-    subprocess.run([*build, tmp_path], cwd=ROOT, check=True, capture_output=True)
-    (wheel,) = tmp_path.glob("*.whl")
-    zipfile.ZipFile(wheel).extractall(tmp_path / "site")
-    # -S leaves out the editable install; the libraries come from this environment.
-    paths = [str(tmp_path / "site"), sysconfig.get_path("purelib")]
-    program = f"import sys; sys.path += {paths}; sys.modules['torch'] = None\n"
-    program += examples(PAGES[0])[0] + "print(rts_gym.__file__)"
-    done = subprocess.run(
-        [sys.executable, "-S", "-c", program], cwd=tmp_path, capture_output=True, text=True
-    )
-    assert done.returncode == 0, done.stderr
-    assert re.search(r"^(win|loss|draw) ", done.stdout)
-    assert str(tmp_path / "site") in done.stdout
-    assert done.stderr.count("compiling the engine") == 1

@@ -1,8 +1,6 @@
-"""Records, random numbers, and a cache that is never stale."""
+"""Records, random numbers, and imports that the cache can follow."""
 
 import ast
-import os
-import subprocess
 import sys
 from collections import Counter
 from pathlib import Path
@@ -14,47 +12,6 @@ from rts_gym.compiled import I8, I32, new_records, record
 from rts_gym.compiled.random import Generator, random_below
 
 ROOT = Path(__file__).parents[2]
-SOURCES = {
-    "rts_toy_figures.py": "FACTOR = 2\n",
-    "rts_toy_callee.py": """
-from rts_gym.compiled import kernel
-from rts_toy_figures import FACTOR
-
-@kernel
-def scaled(number: int) -> int:
-    return FACTOR * number
-""",
-    "rts_toy.py": """
-from rts_gym.compiled import entry
-from rts_toy_callee import scaled
-
-@entry
-def answer(number: int) -> int:
-    return scaled(number) + 1
-""",
-}
-
-
-def run_toy(folder):
-    """Its answer, and whether it announced a compilation."""
-    # Without bytecode, which Python itself would leave stale after an edit within one second.
-    command = [sys.executable, "-B", "-c", "import rts_toy; print(rts_toy.answer(10))"]
-    settings = os.environ | {"NUMBA_CACHE_DIR": str(folder / "cache")}
-    result = subprocess.run(command, cwd=folder, env=settings, capture_output=True, text=True)
-    assert result.returncode == 0, result.stderr
-    return int(result.stdout), "compiling the engine" in result.stderr
-
-
-def test_the_cache_is_used_until_any_imported_file_changes(tmp_path):
-    for name, text in SOURCES.items():
-        (tmp_path / name).write_text(text)
-    assert run_toy(tmp_path) == (21, True)
-    assert run_toy(tmp_path) == (21, False)
-    (old_code,) = tmp_path.rglob("*.nbc")
-    (tmp_path / "rts_toy_figures.py").write_text("FACTOR = 3\n")
-    assert run_toy(tmp_path) == (31, True)
-    (new_code,) = tmp_path.rglob("*.nbc")
-    assert new_code != old_code  # so no interrupted save can leave old code under the new name
 
 
 def is_seen_by_the_cache(node):

@@ -6,7 +6,7 @@ from rts_gym.game.grid import STRIDE, tile_at, x_of, y_of
 from rts_gym.game.lookup import SEAT_AND_SLOT_MASK, SLOT_MASK
 from rts_gym.game.state import CELL_SIDE, CELLS_ACROSS, MAX_UNITS, WHEEL_TICKS, Order
 from rts_gym.game.terrain import Terrain
-from rts_gym.rules.tables import MAX_KINDS, Domain, Resource, Role
+from rts_gym.rules.tables import MAX_KINDS, Domain, Role
 
 
 def audit(game):
@@ -98,20 +98,6 @@ def _check_lists(game, player):
         assert roll.slots[: roll.count].tolist() == slots.tolist()
     for builder in units[units["inside"] & (units["wake_at"] == 0)]:
         assert builder.target in units["id"][units["unfinished"]], "a worker has vanished"
-
-
-def wealth(game):
-    """Gold and wood: in the ground, on backs, in purses, and spent on what exists or is begun."""
-    trees = int((game.terrain == Terrain.FOREST).sum())
-    total = np.array([game.mines["gold"].sum(), trees * int(game.constants.load)])
-    for player in game.players:
-        units, kinds = living(player), player.kinds
-        paid = (kinds["counts_as"][units["kind"], None] >> np.arange(MAX_KINDS) & 1).sum(axis=0)
-        paid += np.bincount(_products(units, Order.PRODUCE), minlength=MAX_KINDS)
-        paid += player.owned * (kinds["role"] == Role.UPGRADE)
-        total += player.gold + paid @ kinds["gold"], player.wood + paid @ kinds["wood"]
-        total += [units["load"][units["load_resource"] == kind].sum() for kind in Resource]
-    return total
 
 
 def visible_by_brute_force(game, seat):

@@ -7,7 +7,8 @@ import random
 
 import numpy as np
 import pytest
-from game.audit import audit, unpacked, visible_by_brute_force, wealth
+from game.audit import audit, unpacked, visible_by_brute_force
+from game.books import Ledger, closed_rules
 from rules.extremes import extreme_rules
 from staging import Stage
 
@@ -16,8 +17,7 @@ from rts_gym.game.maps import open_map
 from rts_gym.game.state import NOBODY, SQUADS, Order
 from rts_gym.game.terrain import GameMap, Terrain
 from rts_gym.game.vision import VISION_TICKS
-from rts_gym.rules import Rules, load_rules
-from rts_gym.rules.schema import RulesFile
+from rts_gym.rules import load_rules
 from rts_gym.rules.tables import Domain
 
 ROUNDS = 100
@@ -54,12 +54,11 @@ def brisk_rules():
     """Quick and cheap, so that a short game meets everything, and with nothing gained or lost."""
     spec = load_rules().spec.model_dump()
     spec["game"] |= {"start_gold": 20_000, "start_wood": 10_000, "chop_ticks": 130}
-    spec["game"] |= {"site_refund_percent": 100, "repair_cost": 0}
     for product in (spec["units"] | spec["buildings"] | spec["upgrades"]).values():
         product["cost"] = {key: amount // 10 for key, amount in product["cost"].items()}
     for building in spec["buildings"].values():
-        building |= {"gold_bonus_percent": 0, "wood_bonus_percent": 0, "feeds": 10}
-    return Rules(RulesFile.model_validate(spec))
+        building["feeds"] = 10
+    return closed_rules(spec)
 
 
 def any_place(rng, stage):
@@ -106,23 +105,17 @@ def act_at_random(rng, stage, seat):
     return refusals
 
 
-def losses(stage):
-    return sum(player.tally.units_lost for player in stage.game.players)
-
-
-def fuzz(rng, map_choice, rules, is_conserved):
+def fuzz(rng, map_choice, rules):
     stage = Stage(map=map_choice, rules=rules, seed=rng.randrange(2**63), habits=True)
     audit(stage.game)
     scatter_units(rng, stage)
+    ledger = Ledger(stage.games, stage.rules)
     for _ in range(ROUNDS):
-        before, lost = wealth(stage.game), losses(stage)
         for seat in range(2):
             act_at_random(rng, stage, seat)
         stage.run(VISION_TICKS * rng.randint(1, 6))
         audit(stage.game)
-        if is_conserved:
-            change = wealth(stage.game) - before
-            assert (change == 0).all() or (losses(stage) > lost and (change <= 0).all())
+        ledger.check()
         if stage.game.over:
             return stage
     for seat in range(2):
@@ -139,14 +132,14 @@ def pytest_generate_tests(metafunc):
 @pytest.mark.parametrize("name", MAPS)
 def test_random_commands_keep_the_books(name, seed):
     rng = random.Random(f"{name} {seed}")
-    stage = fuzz(rng, MAPS[name](rng), brisk_rules(), is_conserved=True)
+    stage = fuzz(rng, MAPS[name](rng), brisk_rules())
     assert stage.player().units_made > 10
 
 
 @pytest.mark.parametrize("name", ["small", "coast", "tiny", "wide"])
 def test_extreme_rules_break_nothing(name, seed):
     rng = random.Random(f"extreme {name} {seed}")
-    fuzz(rng, MAPS[name](rng), extreme_rules(rng), is_conserved=False)
+    fuzz(rng, MAPS[name](rng), extreme_rules(rng))
 
 
 def test_bases_that_are_close_do_not_overlap():

@@ -32,7 +32,7 @@ STEP_TICKS = 5 * TICKS_PER_SECOND
 DEADLINE_TICKS = 20 * TICKS_PER_MINUTE
 SCOUT_COST = 0.02
 UNDECLARED = -1
-BOLD_SCOUT, LAST_CALL = -2, -1  # the features after the evidence
+BOLD_SCOUT, LAST_CALL = -2, -1  # the features after the evidence, counted from the end
 
 
 class Action(IntEnum):
@@ -76,11 +76,10 @@ def observation_names(rules: Rules) -> tuple[str, ...]:
     return (*evidence_names(rules), "bold_scout", "last_call")
 
 
+@kernel
 def label_at(watch: Watch, tick: int) -> int:
+    """It serves Python as well."""
     return watch.first_style if tick < watch.changes_at else watch.later_style
-
-
-kernel(label_at)  # it serves Python as well
 
 
 @kernel
@@ -158,9 +157,10 @@ def fill_rows(
         game, watch = games[index], watches[index]
         host = game.players[watch.seat]
         gather(game, host, watch.evidence)
-        describe(game, host, watch.evidence, observations[index])
-        observations[index, BOLD_SCOUT] = is_on_errand(game, host, watch.errand)
-        observations[index, LAST_CALL] = _is_last_call(game) and watch.is_open
+        features = observations[index]
+        describe(game, host, watch.evidence, features)
+        features[len(features) + BOLD_SCOUT] = is_on_errand(game, host, watch.errand)
+        features[len(features) + LAST_CALL] = _is_last_call(game) and watch.is_open
         masks[index, Action.SCOUT] = _refusal_to_scout(game, host, watch) == Refusal.NONE
         _measure(game, watch, terms[index])
         rewards[index] = settle(terms[index], potentials[index], 1.0)

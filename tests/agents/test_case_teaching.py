@@ -109,6 +109,7 @@ def test_a_fault_names_the_file_the_case_and_the_field(toml_file, old, new, mess
         ("format_version = 2", "format_version"),
         ("format_version = 1\ncases = [3]", "cases.0"),
         ("format_version = 1\n[[cases]]", "case 1: name"),
+        ("format_version = 1\n[[cases]]\nown = [3, 3]", r"own\.0: (?![\s\S]*own\.1)"),
         ("format_version = 1\n[[cases]", "line 2"),
     ],
 )

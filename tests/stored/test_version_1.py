@@ -5,6 +5,8 @@ Only a replay also depends on how the engine plays. After a deliberate change to
 two again with: pytest tests/stored/test_version_1.py --regenerate
 """
 
+import json
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +18,8 @@ from rts_agents.micro.fuzzy import load_measure
 from rts_agents.micro.fuzzy.battle_files import read_battles
 from rts_agents.scripted import load_build_order
 from rts_agents.scripted.interpreter import Operation
+from rts_baselines.tournament.journal import open_journal
+from rts_baselines.tournament.records import Terms
 from rts_gym.arena.registry import load_agent as load_arena_agent
 from rts_gym.arena.units import load_units
 from rts_gym.game.maps import open_map
@@ -85,6 +89,14 @@ def test_a_measure():
 def test_a_policy():
     scores = read_policy(SAMPLES / "policy").scores(np.array([[1, 9, 2]], np.float32))
     assert scores.tolist() == [[10.5, 15]]
+
+
+def test_a_tournament_s_journal(tmp_path):
+    path = Path(shutil.copy(SAMPLES / "journal.jsonl", tmp_path))  # opening it writes it again
+    terms = Terms(**json.loads(path.read_text().splitlines()[0])["terms"])
+    won, forfeited = open_journal(path, terms, start_again=False)
+    assert (won.agents, won.winner, won.ticks) == (("a", "b"), 1, 9000)
+    assert (forfeited.forfeit.seat, forfeited.forfeit.fault) == (1, "hung")
 
 
 def record_game(keep):

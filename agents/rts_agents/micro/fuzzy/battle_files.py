@@ -100,9 +100,8 @@ def _may_have_thousands_points(cells: list[str], delimiter: str) -> bool:
     """Where commas are decimal, spreadsheets write 1250 as 1.250, and part cells in other ways."""
     if any(map(_DECIMAL_COMMA.fullmatch, cells)):
         return True
-    return delimiter != "," and all(
-        _THOUSANDS_POINT.fullmatch(cell) for cell in cells if "." in cell
-    )
+    pointed = (cell for cell in cells if "." in cell)
+    return delimiter != "," and all(map(_THOUSANDS_POINT.fullmatch, pointed))
 
 
 def _amounts(row: dict[str, str], place: str, doubts_points: bool) -> list[float]:

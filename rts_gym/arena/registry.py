@@ -64,7 +64,7 @@ def load_agent(choice: Any) -> ArenaAgent:
 def _find(text: str) -> Any:
     if text in _AGENTS:
         return pkgutil.resolve_name(_AGENTS[text].target)
-    if Path(text).is_dir():
+    if text and Path(text).is_dir():  # Path("") is the working folder
         return pkgutil.resolve_name(f"{_LEARNED}:load_arena_policy")(text)
     if text.lower().endswith(".toml"):
         return pkgutil.resolve_name("rts_agents.micro.cases:Cbr")(text)

@@ -63,7 +63,7 @@ def resolve_agent(text: str) -> Any:
         return _build_orders()[text]
     if text.lower().endswith(".toml"):
         return pkgutil.resolve_name("rts_agents.scripted:load_build_order")(text)
-    if Path(text).is_dir():
+    if text and Path(text).is_dir():  # Path("") is the working folder
         return pkgutil.resolve_name("rts_agents.learned:load_policy")(text)
     source, _, attribute = text.rpartition(":")
     if not source:
@@ -71,11 +71,14 @@ def resolve_agent(text: str) -> Any:
             f"unknown agent {text!r}: give one of {', '.join(agent_names())}, "
             "a .toml build order, a training run's folder, module:attr or file.py:Class"
         )
+    module = source
     try:
-        module = _import_file(Path(source)) if source.endswith(".py") else source
+        if source.endswith(".py"):
+            module = _import_file(Path(source))
         return pkgutil.resolve_name(f"{module}:{attribute}")
     except (ImportError, AttributeError) as error:
-        raise ValueError(f"cannot load the agent {text!r}: {error}") from error
+        cause = str(error).replace(module, source)
+        raise ValueError(f"cannot load the agent {text!r}: {cause}") from error
 
 
 def _import_file(path: Path) -> str:

@@ -177,13 +177,17 @@ def test_an_agent_loads_from_a_file_or_a_module(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     assert load_agent(f"{tmp_path / 'my_agents.py'}:Greedy").name == "Greedy"
     assert load_agent("my_agents:Greedy").vision == "fog"
-    with pytest.raises(ValueError, match=r"cannot load the agent .* 'Modest'"):
+    with pytest.raises(
+        ValueError, match=r"cannot load the agent .*my_agents\.py' has no .* 'Modest'"
+    ):
         load_agent(f"{tmp_path / 'my_agents.py'}:Modest")
 
 
 def test_what_is_no_agent_is_refused():
     with pytest.raises(ValueError, match=r"unknown agent 'zerg-rush'.*soldiers-rush"):
         load_agent("zerg-rush")
+    with pytest.raises(ValueError, match="unknown agent ''"):
+        load_agent("")
     with pytest.raises(TypeError, match="PolicyAgent"):
         load_agent(np.argmax)
     diarist = Diarist()

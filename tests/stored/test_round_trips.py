@@ -83,6 +83,7 @@ def test_a_measure(values, origin):
 @few
 @given(arrays(float, (3, 9), elements=st.floats(0, 1e9)), st.permutations(COLUMNS[1:]))
 def test_battles(delimiter, table, columns):
+    table[0, 0] = 0.5  # or else every point might part thousands
     writer = csv.DictWriter(text := io.StringIO(), columns, delimiter=delimiter)
     writer.writeheader()
     writer.writerows(dict(zip(COLUMNS[1:], row, strict=True)) for row in table.tolist())

@@ -120,6 +120,6 @@ def _with_point(number: str, place: str, doubts_points: bool) -> str:
     if may_part_thousands or ("." in number and doubts_points):
         raise ValueError(
             f"{place}: {number[:60]!r} is ambiguous: "
-            "use a decimal point, and no thousands separator"
+            "use commas between cells, decimal points, and no thousands separator"
         )
     return number.replace(",", ".")

@@ -6,7 +6,11 @@ from pathlib import Path
 
 
 def make_room(paths: Iterable[Path], force: bool) -> None:
+    taken = set()
     for path in paths:
+        if path.resolve() in taken:
+            raise ValueError(f"{path} is given for two different files")
+        taken.add(path.resolve())
         if path.is_dir():
             raise ValueError(f"{path} is a folder, where a file is to go")
         if path.exists() and not force:

@@ -11,7 +11,6 @@ from typing import TypeVar
 from rts_gym.files import Strict, parse_json, read_text, validated, write_atomically
 
 MAX_JOURNAL_BYTES = 1_000_000_000
-START_AGAIN = "choose another folder, or add --force to start again"
 
 Header = TypeVar("Header", bound=Strict)
 Entry = TypeVar("Entry", bound=Strict)
@@ -34,7 +33,7 @@ def read_journal(
         except ValueError as error:
             was_cut_short = number == len(lines) and found
             if not was_cut_short:
-                raise ValueError(f"{error}; {START_AGAIN}") from None
+                raise ValueError(f"{error}; remove that line, and its work is done again") from None
     if not found:
         return None, []
     return validated(header, *found[0]), [validated(entry, *each) for each in found[1:]]

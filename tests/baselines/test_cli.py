@@ -76,6 +76,8 @@ def test_an_agents_own_fault_keeps_its_traceback(run, tmp_path):
 def test_list_and_help(run):
     assert all(name in run("list")[1] for name in ("RTS-Full-v0", "knights-rush", "coast"))
     assert "evaluate" in run("")[1]
+    assert "--games" in run("match -h")[1]
+    assert "baselines" in run("reproduce")[1]
 
 
 @pytest.mark.parametrize(
@@ -88,6 +90,12 @@ def test_list_and_help(run):
         ("match passive missing.toml", "missing.toml"),
         ("match passive passive --games 0", "--games"),
         ("match passive passive --map moon", "unknown map 'moon'"),
+        ("match passive passive --games 2 --map small --map moon", "unknown map 'moon'"),
+        ("match passive passive --seed 99999999999999999999", "--seed"),
+        ("watch passive passive --out a.gif --save a.gif", "two different files"),
+        ("play --teach --cases a.toml --save a.toml", "two different files"),
+        ("reproduce baselines --games 100001", "--games"),
+        ("reproduce baselines --row kiter --suite full-v0", "none of these rows"),
         ("evaluate .", "holds no policy.json"),
         ("evaluate passive --suite easy", "unknown suite"),
         ("train --algo sarsa", "choose from maskable-ppo"),
@@ -101,7 +109,7 @@ def test_list_and_help(run):
         ("train --resume nowhere --seed 1", "--resume keeps"),
     ],
 )
-def test_bad_input_is_one_line_and_leaves_nothing(run, tmp_path, line, message):
+def test_bad_input_is_one_line_and_leaves_nothing(run, tmp_path, unseen_display, line, message):
     code, out, err = run(line)
     assert (code, out, err.count("\n")) == (2, "", 1)
     assert message in err

@@ -49,6 +49,7 @@ def main(arguments: list[str] | None = None, commands: Commands = COMMANDS) -> N
     app = typer.Typer(
         help="Train, play and measure agents in a real-time strategy game.",
         add_completion=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
     )
@@ -61,6 +62,8 @@ def main(arguments: list[str] | None = None, commands: Commands = COMMANDS) -> N
         arguments = sys.argv[1:]
     if not arguments and len(commands) > 1:
         arguments = ["--help"]
+    elif len(arguments) == 1 and isinstance(commands.get(arguments[0]), typer.Typer):
+        arguments = [*arguments, "--help"]
     try:
         sys.exit(app(arguments, standalone_mode=False))
     except typer.TyperException as error:

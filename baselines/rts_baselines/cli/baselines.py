@@ -21,7 +21,9 @@ def reproduce_baselines(
         list[str] | None, Option("--suite", help="Play only this suite; repeat it for several.")
     ] = None,
     seeds: Annotated[int, Option(min=1, help="At most this many of a row's seeds.")] = 5,
-    games: Annotated[int | None, Option(min=1, help="In each cell.", show_default="200")] = None,
+    games: Annotated[
+        int | None, Option(min=1, max=100_000, help="In each cell.", show_default="200")
+    ] = None,
     jobs: Jobs = 1,
     scheduler: Scheduler = None,
 ) -> None:

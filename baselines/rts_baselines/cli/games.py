@@ -18,6 +18,7 @@ from rts_baselines.cli.options import (
     RulesPath,
     Scenarios,
     Scheduler,
+    Seed,
     SplitName,
     check_agents,
     show,
@@ -37,7 +38,7 @@ def match(
         Option(help='Fight in the arena: a scenario, or armies such as "marine:5 vs zealot:2".'),
     ] = None,
     games: Annotated[int, Option(min=1, help="Seats are swapped every other game.")] = 100,
-    seed: Annotated[int, Option(min=0, help="Different seeds share no games.")] = 0,
+    seed: Seed = 0,
     split: SplitName = "test",
     rules: RulesPath = None,
     jobs: Jobs = 1,
@@ -88,6 +89,7 @@ def evaluate(
 ) -> None:
     """Benchmark an agent on a fixed list of unseen games."""
     from rts_baselines import evaluation
+    from rts_baselines.evaluation.reports import report_paths
     from rts_baselines.evaluation.suites import FULL_UNITS, MICRO, SUITES
     from rts_baselines.modelling import benchmark
 
@@ -100,7 +102,7 @@ def evaluate(
     elif opponents or maps or scenarios or experts:
         raise ValueError(f"{suite} takes no --opponent, --map, --scenario or --experts")
     if out:
-        _make_room_for_report(out, suite, force)
+        make_room(report_paths(out), force)
     result: evaluation.Report
     with on_cluster(scheduler), contextlib.redirect_stdout(sys.stderr):
         if not plan:
@@ -112,17 +114,6 @@ def evaluate(
         else:
             result = evaluation.evaluate(agent, suite, **terms)
     show(result.summary(), result, as_json)
-
-
-def _make_room_for_report(out: Path, suite: str, force: bool) -> None:
-    """An unfinished evaluation has already been given the room."""
-    from rts_baselines.evaluation.checkpoints import journal_path
-    from rts_baselines.evaluation.reports import report_paths
-
-    journal = journal_path(out, suite)
-    make_room(report_paths(out), force or journal.exists())
-    if force:
-        journal.unlink(missing_ok=True)
 
 
 def list_names(as_json: Json = False) -> None:

@@ -14,6 +14,7 @@ from rts_baselines.cli.options import (
     Json,
     Opponents,
     Scheduler,
+    Seed,
     SplitName,
     check_agents,
     show,
@@ -23,8 +24,6 @@ from rts_baselines.names import named
 from rts_baselines.tables import table
 from rts_baselines.workers import on_cluster
 from rts_gym.extras import require_extra
-
-Seed = Annotated[int, Option(min=0, max=2**32, help="Different seeds share no games.")]
 
 
 def dataset(

@@ -35,6 +35,7 @@ Scenarios = Annotated[
     list[str] | None,
     Option("--scenario", help="In the arena: a name, or armies; repeat it for several."),
 ]
+Seed = Annotated[int, Option(min=0, max=2**40, help="Different seeds share no games.")]
 SplitName = Annotated[Split, Option("--split", help="The set of games. Tune on validation.")]
 
 

@@ -13,6 +13,7 @@ from rts_baselines.cli.options import (
     Maps,
     RulesPath,
     Scheduler,
+    Seed,
     SplitName,
     show,
 )
@@ -31,7 +32,7 @@ def tournament(
         Option(help="Fight in the arena: a scenario or armies; repeat it for several."),
     ] = None,
     games: Annotated[int, Option(min=2, help="Games a pairing, half from each seat.")] = 20,
-    seed: Annotated[int, Option(min=0, help="Different seeds share no games.")] = 0,
+    seed: Seed = 0,
     split: SplitName = "test",
     rules: RulesPath = None,
     out: Annotated[

@@ -36,8 +36,8 @@ def watch(
     b: Annotated[str | None, Argument(help="Its opponent.")] = None,
     game_map: Map = None,
     arena: Arena = None,
-    seed: Annotated[int, Option(min=0, help="As in match.")] = 0,
-    game: Annotated[int, Option(min=0, help="Which game of that match, from 0.")] = 0,
+    seed: Annotated[int, Option(min=0, max=2**40, help="As in match.")] = 0,
+    game: Annotated[int, Option(min=0, max=99_999, help="Which game of that match, from 0.")] = 0,
     split: SplitName = "test",
     rules: RulesPath = None,
     view: Annotated[Literal["all", "blue", "red"], Option(help="Whose knowledge.")] = "all",
@@ -138,10 +138,11 @@ def play(
     if arena:
         mode: Mode = "teach" if teach else "assist" if assist else "alone"
         if teach:
-            make_room([cases := cases or Path("cases.toml")], force=True)  # it is added to
+            cases = cases or Path("cases.toml")
+            make_room(filter(None, [cases, save]), force=True)  # the cases are added to
         screen = FightScreen(opponent, arena, seed, units=rules, mode=mode, cases=cases, **terms)
     else:
-        roles = ROLES if helpers == ["all"] else helpers or ()
+        roles = [role for name in helpers or () for role in (ROLES if name == "all" else [name])]
         place = game_map or "medium"
         screen = GameScreen(opponent, place, seed, rules=rules, helpers=roles, **terms)
     try:
@@ -160,7 +161,7 @@ def _footage(
     match: tuple[int, SplitName, int],
     rules: Path | None,
 ) -> "Footage":
-    from rts_baselines.matches import schedule
+    from rts_baselines.matches import choose_venue, schedule
     from rts_baselines.window.footage import Footage, film_fight, film_game
     from rts_gym.replays import open_replay
 
@@ -170,12 +171,11 @@ def _footage(
         if game_map or arena or rules:
             raise ValueError("a replay brings its own map, scenario and rules")
         return Footage(open_replay(a))
-    if game_map and arena:
-        raise ValueError("give --map or --arena, not both")
-    check_agents(a, b, in_arena=bool(arena))
-    if arena:
-        return film_fight(a, b, schedule([arena], *match)[-1], rules)
-    return film_game(a, b, schedule([game_map or "medium"], *match)[-1], rules)
+    maps, scenarios = (None if place is None else [place] for place in (game_map, arena))
+    venue, places = choose_venue(maps, scenarios, rules)
+    check_agents(a, b, in_arena=bool(scenarios))
+    film = film_fight if scenarios else film_game
+    return film(a, b, schedule(places, *match)[-1], venue.rules)
 
 
 def _size(text: str) -> tuple[int, int]:

@@ -9,9 +9,10 @@ from typing import Any
 from rich.console import Console
 from rich.progress import track
 
-from rts_baselines.evaluation.checkpoints import Checkpoints, journal_path
+from rts_baselines.evaluation.checkpoints import Checkpoints
 from rts_baselines.evaluation.reports import Evaluation
 from rts_baselines.evaluation.suites import SUITES, Trial
+from rts_baselines.folders import require_folder
 from rts_baselines.matches import VENUES, Match, Venue
 from rts_baselines.names import named
 from rts_gym.arena.scenarios import ScenarioChoice
@@ -63,7 +64,8 @@ def evaluate_into(
     folder: FilePath, name: str, agent: FilePath, suite: str, **options: Any
 ) -> Evaluation:
     """`evaluate` and save as `name`. If it is stopped, the same call plays only what is missing."""
-    journal = journal_path(folder, suite)
+    require_folder(Path(folder))
+    journal = Path(folder, f"{suite}.unfinished.jsonl")
     result = evaluate(agent, suite, journal=journal, **options)
     result.save(folder, name)
     journal.unlink()

@@ -11,7 +11,7 @@ from pydantic import Field
 
 from rts_baselines.digests import agent_digest, digest
 from rts_baselines.evaluation.suites import Trial
-from rts_baselines.journal import append_to_journal, read_journal, write_journal
+from rts_baselines.journal import read_journal, write_journal
 from rts_baselines.matches import Match, Player, Venue
 from rts_gym.files import FilePath, Strict
 from rts_gym.game.splits import Split
@@ -31,10 +31,6 @@ class _Played(Strict, Generic[Record]):
     seconds: float
 
 
-def journal_path(folder: FilePath, suite: str) -> Path:
-    return Path(folder, f"{suite}.unfinished.jsonl")
-
-
 class Checkpoints:
     """Only agents that are given by name, file or import path can be known again."""
 
@@ -44,8 +40,6 @@ class Checkpoints:
         self._entry: type[_Played[Any]] = _Played[venue.record_type]  # type: ignore[name-defined]
         _, played = read_journal(path, _Header, self._entry)
         self._known = {each.key: each for each in played}
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_journal(path, _Header(format_version=1), played)
 
     def once(self, agent: FilePath, trial: Trial, play: Callable[[], Match]) -> Callable[[], Match]:
         """`play`, unless the journal has its match. The agents' files are hashed now."""
@@ -59,5 +53,6 @@ class Checkpoints:
             print(f"{old.agent.name} has already played {old.opponent.name}.", file=sys.stderr)
             return self._venue.match_type(old.agent, old.opponent, old.records, old.seconds)
         match = play()
-        append_to_journal(self._path, [self._entry(key=key, **vars(match))])
+        self._known[key] = self._entry(key=key, **vars(match))
+        write_journal(self._path, _Header(format_version=1), list(self._known.values()))
         return match

@@ -37,4 +37,9 @@ def choose_venue(
     """The venue that a user means, and the places in it."""
     if maps and scenarios:
         raise ValueError("give maps or arena scenarios, not both")
-    return (Arena(rules), scenarios) if scenarios else (FullGame(rules), maps or ["medium"])
+    venue, places = (
+        (Arena(rules), scenarios) if scenarios else (FullGame(rules), maps or ["medium"])
+    )
+    for place in places:
+        venue.contents(place)  # also those that a short match would never reach
+    return venue, places

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Literal
 
-from rts_baselines.journal import START_AGAIN, read_journal, write_journal
+from rts_baselines.journal import read_journal, write_journal
 from rts_baselines.tournament.records import Game, Terms
 from rts_gym.files import Strict
 
@@ -22,7 +22,7 @@ def open_journal(path: Path, terms: Terms, start_again: bool) -> list[Game]:
         if value != getattr(terms, key):
             raise ValueError(
                 f"{path} holds a tournament with {key} {value!r}, "
-                f"not {getattr(terms, key)!r}: {START_AGAIN}"
+                f"not {getattr(terms, key)!r}: choose another folder, or add --force to start again"
             )
     write_journal(path, _Header(format_version=1, terms=terms), games)
     return games

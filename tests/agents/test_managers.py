@@ -6,6 +6,7 @@ import pytest
 from staging import Stage
 
 from rts_agents.manager import CarefulTactics, ForeseeingTactics, GameManager, Team, Team2008
+from rts_agents.manager.base import once_a_cycle
 from rts_agents.manager.messages import ArmyOrder, Mix, Request, Setback
 from rts_agents.planner import daemon
 from rts_gym.game.match import Fixture, play
@@ -240,3 +241,18 @@ def test_the_arena_warns_of_an_enemy_that_is_cheaper_but_out_of_reach(tactics, a
     crowd(stage, 1, gryphon_rider=2)
     team.planner_for(stage.view()).memory.add(ArmyOrder("attack"))
     assert (run(stage, team, 240).squad().stance == Stance.ATTACK) == attacks
+
+
+def test_a_costly_condition_is_worked_out_once_for_each_cycle_and_question():
+    class Counting(GameManager):
+        asked = 0
+
+        @once_a_cycle
+        def is_past(self, cycle):
+            self.asked += 1
+            return self.cycle_number > cycle
+
+    manager, answers = Counting(), []
+    for manager.cycle_number, cycle in [(1, 1), (1, 1), (1, 0), (2, 1), (2, 1)]:
+        answers.append(manager.is_past(cycle))
+    assert (answers, manager.asked) == ([False, False, True, True, True], 3)

@@ -1,6 +1,8 @@
 """What the five managers share."""
 
 import functools
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
 
 from rts_agents.manager.catalogue import Item, catalogue
 from rts_agents.manager.messages import Intel, Request
@@ -10,6 +12,22 @@ from rts_gym.game.player_view import PlayerView
 # The order in a cycle: learn, decide, and then act, the army first.
 RECON, STRATEGY, TACTICS, PRODUCTION, INCOME = 50, 40, 30, 20, 10
 
+Condition = TypeVar("Condition", bound=Callable[..., bool])
+
+
+def once_a_cycle(condition: Condition) -> Condition:
+    """For a costly condition that no order can change. The planner asks several times a cycle."""
+    key = f"_last_{condition.__qualname__}"
+
+    @functools.wraps(condition)
+    def remembered(manager: "GameManager", *args: Any) -> bool:
+        question, last = (manager.cycle_number, args), getattr(manager, key, None)
+        if last is None or last[0] != question:
+            setattr(manager, key, last := (question, condition(manager, *args)))
+        return last[1]
+
+    return cast(Condition, remembered)
+
 
 class GameManager(Manager[PlayerView]):
     @functools.cached_property
@@ -17,9 +35,13 @@ class GameManager(Manager[PlayerView]):
         """Recon keeps one, and updates it in place."""
         return self.memory.all(Intel)[0]
 
-    @property
+    @functools.cached_property
     def items(self) -> dict[str, Item]:
         return catalogue(self.view.rules)
+
+    def __getstate__(self) -> dict[str, Any]:
+        # The catalogue is quicker to look up again than to copy.
+        return {name: value for name, value in super().__getstate__().items() if name != "items"}
 
     def is_informed(self) -> bool:
         return self.memory.has(Intel)

@@ -4,6 +4,7 @@ import functools
 import math
 import threading
 
+from rts_agents.manager.base import once_a_cycle
 from rts_agents.manager.messages import ArmyOrder
 from rts_agents.manager.tactics import CarefulTactics
 from rts_agents.planner import Step
@@ -28,6 +29,7 @@ class ForeseeingTactics(CarefulTactics):
             return None
         return super().assault(order)
 
+    @once_a_cycle
     def is_winning(self) -> bool:
         army = self.view.squad()
         place = army.fight or army.centre

@@ -42,11 +42,14 @@ class ThriftyIncome(Income):
 
     def gold_percent(self, ratio: Ratio) -> int:
         """Half way from the strategy's ratio to the one that would end both shortages at once."""
-        costs = [self.items[request.name] for request in self.memory.all(Request)]
-        gold = max(self.GOLD_RESERVE + sum(cost.gold for cost in costs) - self.view.gold, 100)
-        wood = max(self.WOOD_RESERVE + sum(cost.wood for cost in costs) - self.view.wood, 0)
+        gold, wood = self.GOLD_RESERVE - self.view.gold, self.WOOD_RESERVE - self.view.wood
+        has_much_wood = wood < -2 * self.WOOD_RESERVE
+        for request in self.memory.all(Request):
+            cost = self.items[request.name]
+            gold, wood = gold + cost.gold, wood + cost.wood
+        gold, wood, present = max(gold, 100), max(wood, 0), self.view.gold_percent
         wanted = (ratio.gold_percent + 100 * gold / (gold + self.WOOD_EFFORT * wood)) / 2
-        if self.view.wood > 3 * self.WOOD_RESERVE and wood == 0:
+        if has_much_wood and wood == 0:
             wanted = 100
-        is_close = abs(wanted - self.view.gold_percent) < 10  # moving workers costs time too
-        return self.view.gold_percent if is_close else 10 * round(wanted / 10)
+        is_close = abs(wanted - present) < 10  # moving workers costs time too
+        return present if is_close else 10 * round(wanted / 10)

@@ -50,12 +50,12 @@ class Production(GameManager):
         view = self.view
         if refusal := view.why_not(name):
             return refusal
-        cost = self.items[name]
-        if cost.gold > max(view.gold - self.locked_gold, 0):
+        item = self.items[name]
+        if item.gold > max(view.gold - self.locked_gold, 0):
             return Refusal.NEEDS_GOLD
-        if cost.wood > max(view.wood - self.locked_wood, 0):
+        if item.wood > max(view.wood - self.locked_wood, 0):
             return Refusal.NEEDS_WOOD
-        if self.items[name].needs_builder and not self.memory.has(SpareWorkers):
+        if item.needs_builder and not self.memory.has(SpareWorkers):
             return Refusal.NEEDS_MAKER
         if not (refusal := view.make(name)):
             self.intel.coming[name] += 1

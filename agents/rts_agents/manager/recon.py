@@ -9,23 +9,26 @@ from rts_agents.planner import Act, Sequential, Step, Wait, daemon
 class Recon(GameManager):
     """The paper's: it sends no scouts, as it is given perfect information."""
 
+    COUNTS_SHIPS = True
+
     @daemon(priority=RECON)
     def report(self) -> None:
         view = self.view
         if not self.is_informed():
             self.memory.add(Intel(view.distance_from_home(view.enemy_home)))
             self.note(f"the bases are {self.intel.base_distance} tiles apart")
-        intel = self.intel
-        intel.own = view.counts
+        intel, own = self.intel, view.counts
+        if own != intel.own:
+            intel.own = own
+            intel.soldiers, intel.army_worth = self.size_up(own)
         intel.coming, intel.enemy = view.counts_coming, view.enemy_counts
-        intel.soldiers, intel.army_worth = self.size_up(intel.own)
         intel.enemy_soldiers, intel.enemy_army_worth = self.size_up(intel.enemy)
 
     def size_up(self, counts: dict[str, int]) -> tuple[int, int]:
         """The number of soldiers, and their worth with that of the towers."""
         items, soldiers, worth = self.items, 0, 0
         for name, count in counts.items():
-            if count:
+            if count and (self.COUNTS_SHIPS or not items[name].is_ship):
                 soldiers += count * items[name].is_soldier
                 worth += count * items[name].fighting_worth
         return soldiers, worth
@@ -36,13 +39,7 @@ class ScoutingRecon(Recon):
 
     WORKERS_BEFORE_SCOUTING = 15
     REST_TICKS = 4500
-
-    def size_up(self, counts: dict[str, int]) -> tuple[int, int]:
-        """Ships do not count: they can neither take a base nor keep an army out of one."""
-        items = self.items
-        return super().size_up(
-            {name: n for name, n in counts.items() if n and not items[name].is_ship}
-        )
+    COUNTS_SHIPS = False  # they can neither take a base nor keep an army out of one
 
     @daemon(priority=INCOME)
     def keep_scouting(self) -> Step | None:

@@ -135,9 +135,9 @@ class PlanningStrategy(Strategy):
         return Wait(self.has_reached, self.view.tick + 900)
 
     def gold_at_halls(self) -> int:
-        halls = [
-            unit.place for unit in self.view.units if "hall" in self.view.rules.lineage(unit.name)
-        ]
+        rules = self.view.rules
+        kinds = {name for name in rules.spec.buildings if "hall" in rules.lineage(name)}
+        halls = [unit.place for unit in self.view.units if unit.name in kinds]
         return sum(
             mine.gold
             for mine in self.view.mines

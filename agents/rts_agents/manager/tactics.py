@@ -1,6 +1,6 @@
 """The tactics manager: keeps the soldiers as one group, and the group on its task."""
 
-from rts_agents.manager.base import TACTICS, GameManager
+from rts_agents.manager.base import TACTICS, GameManager, once_a_cycle
 from rts_agents.manager.messages import ArmyOrder, Setback
 from rts_agents.planner import Act, Sequential, Step, Subgoal, alternative, daemon
 from rts_gym.game.knowledge import Place
@@ -116,12 +116,14 @@ class CarefulTactics(Tactics):
             Act(self.memory.replace, Setback(self.view.tick, met)),
         )
 
+    @once_a_cycle
     def is_massed(self, since: int) -> bool:
         army = self.view.squad()
         massed = self.view.forces_near(army.centre, self.MASSED_TILES).own
         is_late = self.has_reached(since + self.MASSING_TICKS)
         return is_late or massed >= self.MASSED_SHARE * self.intel.army_worth
 
+    @once_a_cycle
     def is_winning(self) -> bool:
         fight = self.view.squad().fight
         if fight is None:
@@ -129,6 +131,7 @@ class CarefulTactics(Tactics):
         own = self.view.forces_near(fight, self.BATTLE_TILES + self.HELP_TILES).own
         return self.view.forces_near(fight, self.BATTLE_TILES).enemy <= self.LOST_RATIO * own
 
+    @once_a_cycle
     def is_home_safe(self) -> bool:
         """An army does better to go on if it is past half way, or if the raid is from the sea."""
         view, alarm = self.view, self.view.alarm
@@ -140,6 +143,7 @@ class CarefulTactics(Tactics):
         is_far = 2 * view.distance_from_home(view.squad().centre) > self.intel.base_distance
         return is_far or raid.enemy - raid.own < self.RAID_SHARE * self.intel.army_worth
 
+    @once_a_cycle
     def has_got_away(self, since: int) -> bool:
         centre = self.view.squad().centre
         is_home = self.view.distance_from_home(centre) < 2 * self.BATTLE_TILES

@@ -118,12 +118,17 @@ class Subgoal(_Call):
         return _Persistent(self)
 
     def advance(self, planner: Planner[Any]) -> Status:
-        if self.body is None:
-            self.body = self._choose(self.ranks, planner) if self.ranks else self.method(*self.args)
-        status = FAILED if self.body is None else self.body.advance(planner)
+        body = self.body
+        if body is None:
+            body = self._choose(self.ranks, planner) if self.ranks else self.method(*self.args)
+            if body is None:
+                self.failed = ()
+                return FAILED
+            self.body = body
+        status = body.advance(planner)
         if status is WAITING or status is MOVED:
             return status
-        if status is FAILED and self.ranks and self.body is not None:
+        if status is FAILED and self.ranks:
             self.body, self.failed = None, (*self.failed, self.chosen)
             return MOVED
         self.body, self.failed = None, ()  # ready to be restarted

@@ -4,18 +4,7 @@ import json
 
 import pytest
 
-from rts_baselines.cli import main
 from rts_baselines.matches import Arena, schedule
-
-
-@pytest.fixture
-def run(capsys):
-    def run(*arguments):
-        with pytest.raises(SystemExit) as stop:
-            main([*arguments[0].split(), *arguments[1:]])
-        return stop.value.code or 0, *capsys.readouterr()
-
-    return run
 
 
 def test_the_json_has_the_full_games_keys_and_the_first_side_has_the_first_army(run):

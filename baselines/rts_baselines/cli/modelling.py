@@ -61,7 +61,7 @@ def dataset(
     from rts_baselines.datasets import FILES
     from rts_baselines.demonstrations import export_demonstrations
     from rts_baselines.evaluation.suites import RUSHES
-    from rts_baselines.modelling.dataset import export_dataset
+    from rts_baselines.modelling.export import export_dataset
     from rts_gym.game.maps import MAP_NAMES
 
     for name in maps or []:

@@ -46,8 +46,8 @@ class FullGame(Venue):
         return engine.play(a, b, fixtures, self.rules, handicap=handicap, new_batch=new_batch)
 
     def rehearse(self, agent: Agent, place: MapChoice) -> None:
-        batch, terms = Batch(1, self.rules), Terms(sees_all=agent.vision == "all")
-        batch.start(0, open_map(place).draw(0), 0, (Side(agent, 0, terms), Side(None, 1, terms)))
+        batch = Batch(1, self.rules)
+        begin_game(batch, agent, None, Fixture(place, 0, 0))
         batch.step()
 
     def contents(self, place: MapChoice) -> list[bytes]:
@@ -61,6 +61,15 @@ class FullGame(Venue):
 
     def _agent_of_model(self, model: Any, places: Sequence[Any]) -> Agent:
         return learned.as_agent(self._exported(model, rules=self.rules))
+
+
+def begin_game(batch: Batch, a: Agent | None, b: Agent | None, fixture: Fixture) -> None:
+    """In a batch of one, as a match would, for a caller that steps it. None leaves a seat free."""
+    first, second = (
+        Side(agent, seat, Terms(sees_all=agent is not None and agent.vision == "all"))
+        for agent, seat in ((a, fixture.seat), (b, 1 - fixture.seat))
+    )
+    batch.start(0, open_map(fixture.place).draw(fixture.seed), fixture.seed, (first, second))
 
 
 @functools.cache

@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 from rts_agents.manager import Team2008
 from rts_baselines.matches import Fixture, FullGame, Match, schedule
-from rts_gym.game.batch import Batch, Side
-from rts_gym.game.maps import open_map
+from rts_baselines.matches.full_game import begin_game
+from rts_gym.game.batch import Batch
 from rts_gym.game.player_view import PlayerView
 from rts_gym.game.registry import load_agent
 from rts_gym.game.splits import Split
-from rts_gym.game.start import Terms
 from rts_gym.game.state import Order
 from rts_gym.rules import load_rules
 
@@ -80,9 +79,7 @@ def removals(games: int, split: Split, jobs: int) -> Iterator[Removal]:
 
 def _census(team: Team2008, fixture: Fixture) -> Census:
     batch, seat = Batch(1, load_rules()), fixture.seat
-    own = Side(load_agent(team), seat, Terms(sees_all=True))
-    other = Side(load_agent("soldiers-rush"), 1 - seat, Terms(sees_all=True))
-    batch.start(0, open_map(fixture.place).draw(fixture.seed), fixture.seed, (own, other))
+    begin_game(batch, load_agent(team), load_agent("soldiers-rush"), fixture)
     while batch.games[0].tick < CENSUS_TICK and not batch.step():
         pass
     view = PlayerView(batch.games, 0, seat, batch.rules, fixture.seed)

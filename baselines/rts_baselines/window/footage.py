@@ -7,16 +7,14 @@ from typing import Any
 
 from rts_agents.modelling import Recogniser
 from rts_baselines.matches import Fixture
+from rts_baselines.matches.full_game import begin_game
 from rts_baselines.window.thoughts import Thought, likeliest, of_controller, of_mind
 from rts_gym.arena.registry import load_agent as load_arena_agent
 from rts_gym.arena.state import FRAMES_PER_SECOND, winner
 from rts_gym.arena.units import UnitsChoice
 from rts_gym.game.agents import DECISION_TICKS
-from rts_gym.game.batch import Side
 from rts_gym.game.knowledge import Knowledge
-from rts_gym.game.maps import open_map
 from rts_gym.game.registry import load_agent
-from rts_gym.game.start import Terms
 from rts_gym.replays import (
     FightPlayback,
     FightRecorder,
@@ -86,11 +84,7 @@ def film_game(a: Any, b: Any, fixture: Fixture, rules: RulesChoice = None) -> Fo
     """The game that a match would play."""
     kept: list[GameReplay] = []
     batch = GameRecorder(1, load_rules(rules), kept.append)
-    first, second = (
-        Side(agent, fixture.seat ^ number, Terms(agent.vision == "all"))
-        for number, agent in enumerate(map(load_agent, (a, b)))
-    )
-    batch.start(0, open_map(fixture.place).draw(fixture.seed), fixture.seed, (first, second))
+    begin_game(batch, load_agent(a), load_agent(b), fixture)
     diary: Diary = []
     while not kept:
         tick = int(batch.games["tick"][0])

@@ -7,18 +7,18 @@ from typing import Any
 
 import pygame
 
+from rts_baselines.matches import Fixture
+from rts_baselines.matches.full_game import begin_game
 from rts_baselines.window.controls import Control, hotkeys, spoken
 from rts_baselines.window.helpers import ROLES, Helpers
 from rts_baselines.window.orders import Orders
 from rts_baselines.window.play import OWN, Aim, PlayScreen
 from rts_baselines.window.thoughts import draw_thoughts, of_managers, requests_of
-from rts_gym.game.batch import Side
 from rts_gym.game.commands import Refusal
 from rts_gym.game.knowledge import OwnUnit
-from rts_gym.game.maps import MapChoice, open_map
+from rts_gym.game.maps import MapChoice
 from rts_gym.game.player_view import PlayerView
 from rts_gym.game.registry import load_agent
-from rts_gym.game.start import Terms
 from rts_gym.game.state import NOBODY, Order
 from rts_gym.replays import GameRecorder, GameReplay
 from rts_gym.rules import RulesChoice, load_rules
@@ -49,8 +49,7 @@ class GameScreen(PlayScreen):
         self.rules, self._seed, agent = load_rules(rules), seed, load_agent(opponent)
         self._kept: list[GameReplay] = []
         self.batch = GameRecorder(1, self.rules, self._kept.append, caller="human")
-        sides = Side(None, OWN, Terms()), Side(agent, 1 - OWN, Terms(agent.vision == "all"))
-        self.batch.start(0, open_map(game_map).draw(seed), seed, sides)
+        begin_game(self.batch, None, agent, Fixture(game_map, seed, OWN))
         self.game = self.batch.games[0]
         patience_ticks = round(patience * TICKS_PER_SECOND)
         self.helpers = Helpers(self.batch.games, self.rules, seed, helpers, patience_ticks)

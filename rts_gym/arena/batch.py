@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 
 from rts_gym.arena.agents import ArenaAgent, Mind
-from rts_gym.arena.bout import Bout, Control, advance_bout, is_due, start_bout
+from rts_gym.arena.bout import Bout, Control, advance_bout, is_due, prefetch_after, start_bout
 from rts_gym.arena.orders import DIRECTIONS, Verb, object_of, verb_of
 from rts_gym.arena.scenarios import Scenario, ScenarioChoice, Setup, load_scenario
 from rts_gym.arena.state import NEVER, NOBODY, Effect, Ending, UnitTable, winner
@@ -137,6 +137,7 @@ def _advance(
     """Whether any seat is due. Unless `frames` is 0, it first sets `until` that far ahead."""
     any_waits = False
     for index in range(len(bouts)):
+        prefetch_after(bouts, index)
         if frames > 0:
             until[index] = min(bouts[index].fight.frame + frames, NEVER)
         waits = advance_bout(bouts[index], tables[0], until[index])

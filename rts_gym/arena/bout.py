@@ -5,7 +5,7 @@ from enum import IntEnum
 from typing import Annotated
 
 from rts_gym.arena.computer import caster_move, computer_move
-from rts_gym.arena.lanes import count
+from rts_gym.arena.lanes import count, prefetch
 from rts_gym.arena.orders import STOP, Move
 from rts_gym.arena.scenarios import Setup, start_fight
 from rts_gym.arena.scripts import Script, random_move, script_move
@@ -54,6 +54,20 @@ def start_bout(bout: Bout, table: UnitTable, setup: Setup, seed: int, seat: int)
         for slot in range(MAX_UNITS):
             bout.moves[side].orders[slot] = STOP
     start_fight(bout.fight, table, setup, seat, bout.dice)
+
+
+@kernel
+def prefetch_after(bouts: Sequence[Bout], index: int) -> None:
+    """Start to load what a turn reads of the next bout. Its first slots lie in many short pieces,
+    which the processor would not foresee."""
+    bout = bouts[min(index + 1, len(bouts) - 1)]
+    for seat in range(2):
+        army, move = bout.fight.armies[seat], bout.moves[seat]
+        for column in (army.x, army.y, army.hp, army.shields, army.free_at, army.loaded_at):
+            prefetch(column, 0)
+        for column in (army.domain, move.orders, move.claimed, move.to_x, move.to_y):
+            prefetch(column, 0)
+        prefetch(army.kind, 0)
 
 
 @kernel

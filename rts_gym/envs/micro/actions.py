@@ -6,7 +6,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from rts_gym.arena.bout import Bout
+from rts_gym.arena.bout import Bout, prefetch_after
 from rts_gym.arena.magic import can_cast, can_drink, can_heal, spell_of
 from rts_gym.arena.orders import DIRECTIONS, DRINK, STOP, Direction, Verb, order_to
 from rts_gym.arena.state import Army, Effect, Fight, UnitTable
@@ -117,6 +117,7 @@ def take_actions(
 ) -> None:
     """The actions must be in range. A masked one stops its unit, and is noted in `facts`."""
     for index in range(len(bouts)):
+        prefetch_after(bouts, index)
         bout, seat = bouts[index], seats[index]
         army, enemies = bout.fight.armies[seat], bout.fight.armies[1 - seat]
         facts[index, Fact.REFUSAL] = Refusal.NONE

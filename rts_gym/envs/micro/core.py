@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rts_gym.arena.batch import Batch
-from rts_gym.arena.bout import DECISION_FRAMES, Bout
+from rts_gym.arena.bout import DECISION_FRAMES, Bout, prefetch_after
 from rts_gym.arena.state import UnitTable, is_over
 from rts_gym.compiled import Matrix, Vector, entry, recognised
 from rts_gym.envs.base import BaseCore, Info, refusal_names
@@ -97,6 +97,7 @@ def _fill_rows(
     finished = 0
     for row in rows:
         index = int(row)
+        prefetch_after(bouts, index)
         fight, table, seat = bouts[index].fight, tables[0], seats[index]
         if fight.frame == 0:
             facts[index, Fact.REFUSAL] = facts[index, Fact.ILLEGAL_ACTIONS] = 0

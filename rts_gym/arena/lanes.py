@@ -110,6 +110,12 @@ def _prefetch(builder: Any, array: Any, index: Any) -> None:
     builder.call(function, [address, _I32(0), _I32(3), _I32(1)])  # to read, to keep, and data
 
 
+def _store_shares(builder: Any, row: Any, parts: Any, wholes: Any) -> None:
+    floats = ir.VectorType(ir.FloatType(), LANES)
+    shares = builder.fdiv(builder.sitofp(parts, floats), builder.sitofp(wholes, floats))
+    builder.store(shares, builder.bitcast(row, floats.as_pointer()), align=4)
+
+
 def _counting(builder: Any, start: Any) -> Any:
     return builder.add(start, _VECTOR(list(range(LANES))))
 
@@ -120,6 +126,14 @@ def _where(builder: Any, test: Any, yes: Any, no: Any) -> Any:
 
 def _smaller(builder: Any, a: Any, b: Any) -> Any:
     return builder.select(builder.icmp_signed("<", a, b), a, b)
+
+
+def _larger(builder: Any, a: Any, b: Any) -> Any:
+    return builder.select(builder.icmp_signed(">", a, b), a, b)
+
+
+def _equal(builder: Any, a: Any, b: Any) -> Any:
+    return builder.sext(builder.icmp_signed("==", a, b), _VECTOR)
 
 
 def _reduction(operation: str) -> Callable[[Any, Any], Any]:
@@ -145,6 +159,11 @@ def _members(builder: Any, bits: Any) -> Any:
     return cgutils.alloca_once_value(builder, bits)
 
 
+def _groups(builder: Any, size: Any) -> Any:
+    unused = builder.and_(builder.sub(_I64(64), size), _I64(64 - LANES))
+    return _members(builder, builder.lshr(_I64(0x0101_0101_0101_0101), unused))
+
+
 @lower_builtin("iternext", _MembersType)  # type: ignore[untyped-decorator]
 @imputils.iternext_impl(imputils.RefType.UNTRACKED)  # type: ignore[untyped-decorator]
 def _next_member(context: Any, builder: Any, _: Any, arguments: Any, result: Any) -> None:
@@ -155,18 +174,24 @@ def _next_member(context: Any, builder: Any, _: Any, arguments: Any, result: Any
 
 
 _define_operators()
-_Column = Vector[np.int32]
+_Column = Vector[np.int32] | Vector[np.uint32]
 _Operand = Lanes | int
 
 load: Callable[[_Column, int], Lanes] = _primitive(_LANES, types.Array, types.int64)(_load)
 store: Callable[[_Column, int, _Operand], None] = _primitive(
     types.none, types.Array, types.int64, _LANES
 )(_store)
+# The quotients of parts and wholes, into the start of a row.
+store_shares: Callable[[Vector[np.float32], _Operand, _Operand], None] = _primitive(
+    types.none, types.Array, _LANES, _LANES
+)(_store_shares)
 filled: Callable[[int], Lanes] = _primitive(_LANES, _LANES)(lambda _, lanes: lanes)
 # `start`, `start + 1` and so on.
 counting: Callable[[int], Lanes] = _primitive(_LANES, _LANES)(_counting)
 where: Callable[[Lanes, _Operand, _Operand], Lanes] = _primitive(_LANES, *[_LANES] * 3)(_where)
 smaller: Callable[[Lanes, _Operand], Lanes] = _primitive(_LANES, _LANES, _LANES)(_smaller)
+larger: Callable[[Lanes, _Operand], Lanes] = _primitive(_LANES, _LANES, _LANES)(_larger)
+equal: Callable[[Lanes, _Operand], Lanes] = _primitive(_LANES, _LANES, _LANES)(_equal)
 least: Callable[[Lanes], int] = _primitive(types.int64, _LANES)(_reduction("smin"))
 total: Callable[[Lanes], int] = _primitive(types.int64, _LANES)(_reduction("add"))
 # A comparison's results as the low bits of an integer.
@@ -175,6 +200,8 @@ bits: Callable[[Lanes], int] = _primitive(types.int64, _LANES)(_bits)
 lanes_of: Callable[[int], Lanes] = _primitive(_LANES, types.int64)(_lanes_of)
 # The places of an integer's set bits, lowest first: `for slot in members(army.alive)`.
 members: Callable[[int], Iterator[int]] = _primitive(_MEMBERS, types.int64)(_members)
+# As `range(0, size, LANES)` for 1 to 64, which LLVM would unroll as if the loop were long.
+groups: Callable[[int], Iterator[int]] = _primitive(_MEMBERS, types.int64)(_groups)
 count: Callable[[int], int] = _primitive(types.int64, types.int64)(
     lambda builder, value: builder.ctpop(value)
 )

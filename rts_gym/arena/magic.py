@@ -7,7 +7,7 @@ with no hit points left. Each stage is done for both seats before the next, so n
 from collections.abc import Sequence
 
 from rts_gym.arena.bodies import squared_gap, step, wound
-from rts_gym.arena.lanes import LANES, bits, count, load, members
+from rts_gym.arena.lanes import bits, count, groups, load, members
 from rts_gym.arena.orders import DRINK, Move, Verb, object_of, verb_of
 from rts_gym.arena.state import FRAMES_PER_SECOND, Army, Effect, Fight, Spell, UnitTable
 from rts_gym.compiled import kernel
@@ -50,7 +50,7 @@ def can_drink(table: UnitTable, army: Army, slot: int) -> bool:
 def within(army: Army, x: int, y: int, radius: int) -> int:
     """The set of living units round a spot."""
     found = 0
-    for first in range(0, army.slots, LANES):
+    for first in groups(army.slots):
         dx, dy = load(army.x, first) - x, load(army.y, first) - y
         found |= bits(dx * dx + dy * dy <= radius * radius) << first
     return found & army.alive

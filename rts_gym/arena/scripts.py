@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from enum import IntEnum
 
 from rts_gym.arena.lanes import (
-    LANES,
     bits,
     counting,
     filled,
+    groups,
     inline,
     least,
     load,
@@ -62,7 +62,7 @@ def slot_of(rank: int) -> int:
 def closest_enemy(kind: Kind, x: int, y: int, enemies: Army) -> tuple[int, int]:
     """The closest enemy that a kind could hit from a spot or further on, and its squared gap."""
     best = filled(NEVER)
-    for first in range(0, enemies.slots, LANES):
+    for first in groups(enemies.slots):
         dx, dy = load(enemies.x, first) - x, load(enemies.y, first) - y
         gap = dx * dx + dy * dy
         gap = where(gap >= kind.min_reach * kind.min_reach, gap, WORST_SCORE)
@@ -76,7 +76,7 @@ def closest_enemy(kind: Kind, x: int, y: int, enemies: Army) -> tuple[int, int]:
 def in_range(kind: Kind, x: int, y: int, enemies: Army) -> int:
     """The set of enemies that a kind can hit from a spot."""
     found = 0
-    for first in range(0, enemies.slots, LANES):
+    for first in groups(enemies.slots):
         dx, dy = load(enemies.x, first) - x, load(enemies.y, first) - y
         gap = dx * dx + dy * dy
         is_near = (gap <= kind.reach * kind.reach) & (gap >= kind.min_reach * kind.min_reach)
@@ -88,7 +88,7 @@ def in_range(kind: Kind, x: int, y: int, enemies: Army) -> int:
 def best_in_range(kind: Kind, x: int, y: int, enemies: Army, script: int, move: Move) -> int:
     """The weakest or most valuable enemy in range. For NO_OVERKILL the doomed come last."""
     best = filled(NEVER)
-    for first in range(0, enemies.slots, LANES):
+    for first in groups(enemies.slots):
         dx, dy = load(enemies.x, first) - x, load(enemies.y, first) - y
         gap = dx * dx + dy * dy
         is_near = (gap <= kind.reach * kind.reach) & (gap >= kind.min_reach * kind.min_reach)
@@ -106,7 +106,7 @@ def best_in_range(kind: Kind, x: int, y: int, enemies: Army, script: int, move: 
 def begin_move(fight: Fight, seat: int, move: Move) -> None:
     """Call it before a turn's first `script_order`."""
     move.review_at = NEVER
-    for first in range(0, fight.armies[1 - seat].slots, LANES):
+    for first in groups(fight.armies[1 - seat].slots):
         store(move.claimed, first, 0)
 
 

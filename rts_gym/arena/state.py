@@ -10,7 +10,7 @@ from typing import Annotated
 
 import numpy as np
 
-from rts_gym.arena.lanes import LANES, load, store
+from rts_gym.arena.lanes import groups, load, store
 from rts_gym.compiled import I8, I16, I32, I64, Vector, kernel, record
 
 SLOT_BITS = 6
@@ -105,7 +105,7 @@ class Army:
     slots: I64  # in use, by the living and the dead
     alive: I64  # a set of slots
     ready: I64  # the slots that act in this frame
-    kind: Column
+    kind: Annotated[Vector[np.uint32], MAX_UNITS]  # unsigned, so indexing with it is quicker
     x: Column
     y: Column
     hp: Column  # with shields; 0 once dead
@@ -203,7 +203,7 @@ def enlist(army: Army, table: UnitTable, kind: int, x: int, y: int) -> int:
 @kernel
 def _copy_army(source: Army, copy: Army) -> None:
     copy.slots, copy.alive, copy.ready = source.slots, source.alive, source.ready
-    for first in range(0, source.slots, LANES):
+    for first in groups(source.slots):
         store(copy.kind, first, load(source.kind, first))
         store(copy.x, first, load(source.x, first))
         store(copy.y, first, load(source.y, first))
@@ -218,7 +218,7 @@ def _copy_army(source: Army, copy: Army) -> None:
 @kernel
 def _copy_magic(source: Army, copy: Army) -> None:
     copy.slowed, copy.slowed_loaded = source.slowed, source.slowed_loaded
-    for first in range(0, source.slots, LANES):
+    for first in groups(source.slots):
         store(copy.mana, first, load(source.mana, first))
         store(copy.spell_at, first, load(source.spell_at, first))
         store(copy.potions, first, load(source.potions, first))

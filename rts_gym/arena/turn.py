@@ -8,10 +8,10 @@ from collections.abc import Sequence
 
 from rts_gym.arena.bodies import step, wound
 from rts_gym.arena.lanes import (
-    LANES,
     bits,
     count,
     filled,
+    groups,
     inline,
     lanes_of,
     least,
@@ -63,7 +63,7 @@ def damage_to(table: UnitTable, attacker: int, army: Army, slot: int) -> int:
 def _splash(table: UnitTable, attacker: int, x: int, y: int, army: Army, spared: int) -> None:
     """Hurt the army's units round a spot, except the set `spared`."""
     radii = table.kinds[attacker].splash
-    for first in range(0, army.slots, LANES):
+    for first in groups(army.slots):
         dx, dy = load(army.x, first) - x, load(army.y, first) - y
         caught = bits(dx * dx + dy * dy <= radii[2] * radii[2]) << first
         for slot in members(caught & army.alive & ~spared):
@@ -76,7 +76,7 @@ def _splash(table: UnitTable, attacker: int, x: int, y: int, army: Army, spared:
 def _on_other_layer(army: Army, domain: int) -> int:
     """The slots that splash misses: it stays in the air, or out of it."""
     found = 0
-    for first in range(0, army.slots, LANES):
+    for first in groups(army.slots):
         found |= bits(load(army.domain, first) >= AIR) << first
     return ~found if domain == AIR else found
 
@@ -137,7 +137,7 @@ def _splash_friends(fight: Fight, table: UnitTable, seat: int, move: Move) -> No
 
 @kernel
 def _finish_steps(army: Army, move: Move) -> None:
-    for first in range(0, army.slots, LANES):
+    for first in groups(army.slots):
         steps = lanes_of(move.stepping >> first)
         store(army.x, first, where(steps, load(move.to_x, first), load(army.x, first)))
         store(army.y, first, where(steps, load(move.to_y, first), load(army.y, first)))
@@ -147,7 +147,7 @@ def _finish_steps(army: Army, move: Move) -> None:
 def _bury(army: Army) -> bool:
     """Whether anyone has died."""
     fallen = 0
-    for first in range(0, army.slots, LANES):
+    for first in groups(army.slots):
         fallen |= bits(load(army.hp, first) <= 0) << first
     fallen &= army.alive
     army.alive ^= fallen
@@ -180,12 +180,12 @@ def _wind_clock(fight: Fight, latest: int) -> None:
     deadline = min(fight.time_limit, fight.last_hit_at + STANDOFF_FRAMES)
     soonest = filled(min(latest, deadline))
     for seat in range(2):
-        for first in range(0, fight.armies[seat].slots, LANES):
+        for first in groups(fight.armies[seat].slots):
             soonest = smaller(soonest, load(fight.armies[seat].free_at, first))
     fight.frame = frame = least(soonest)
     for seat in range(2):
         army, ready = fight.armies[seat], 0
-        for first in range(0, army.slots, LANES):
+        for first in groups(army.slots):
             ready |= bits(load(army.free_at, first) <= frame) << first
         army.ready = ready
     if frame >= deadline and not is_over(fight):

@@ -17,7 +17,8 @@ from rts_gym.arena.units import Units
 from rts_gym.compiled import Vector, entry
 from rts_gym.envs.actions import checked_actions
 from rts_gym.envs.micro.actions import action_names, fill_mask, take_actions
-from rts_gym.envs.micro.observations import Blocks, Capacity, observe
+from rts_gym.envs.micro.capacity import Blocks, Capacity
+from rts_gym.envs.micro.observations import observe
 from rts_gym.envs.report import Fact
 from rts_gym.files import FilePath
 

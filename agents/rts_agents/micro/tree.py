@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from rts_agents.micro.study import Study, charge, evaluate
-from rts_gym.arena.lanes import LANES, count, load, members, store
+from rts_gym.arena.lanes import count, groups, load, members, store
 from rts_gym.arena.orders import Direction, Move, Verb, order_to
 from rts_gym.arena.scripts import Script, in_range, play_out, script_move, script_order
 from rts_gym.arena.state import NEVER, Fight, UnitTable, copy_fight, is_over
@@ -45,7 +45,7 @@ def copy_position(source: Position, copy: Position) -> None:
     copy.mover, copy.is_second = source.mover, source.is_second
     held = 1 - source.mover
     copy.moves[held].review_at = NEVER
-    for first in range(0, source.fight.armies[held].slots, LANES):
+    for first in groups(source.fight.armies[held].slots):
         store(copy.moves[held].orders, first, load(source.moves[held].orders, first))
 
 

@@ -12,7 +12,7 @@ from rts_gym.arena.orders import DIRECTIONS, DRINK, STOP, Direction, Verb, order
 from rts_gym.arena.state import Army, Effect, Fight, UnitTable
 from rts_gym.arena.turn import can_target
 from rts_gym.compiled import Matrix, Vector, entry, kernel
-from rts_gym.envs.micro.observations import Blocks, Capacity
+from rts_gym.envs.micro.capacity import Blocks, Capacity
 from rts_gym.envs.report import Fact
 
 FIRST_MOVE = 1  # after "stop"
@@ -74,6 +74,17 @@ def _magic_refusal(
 
 
 @kernel
+def _mask_magic(
+    fight: Fight, table: UnitTable, blocks: Blocks, seat: int, slot: int, mask: Vector[np.bool_]
+) -> None:
+    for choice in range(len(mask)):
+        mask[choice] = False
+    first = 0 if can_cast(fight, table, fight.armies[seat], slot) else len(mask) - 1  # "drink"
+    for choice in range(first, len(mask)):
+        mask[choice] = _magic_refusal(fight, table, blocks, seat, slot, choice) == Refusal.NONE
+
+
+@kernel
 def fill_mask(
     fight: Fight, table: UnitTable, blocks: Blocks, seat: int, mask: Vector[np.bool_]
 ) -> None:
@@ -88,9 +99,8 @@ def fill_mask(
             head[action] = is_alive & (kind.stride > 0)
         for enemy in range(blocks.enemies):
             head[FIRST_ATTACK + enemy] = is_alive & can_target(kind, enemies, enemy)
-        for choice in range(width - first_cast):
-            refusal = _magic_refusal(fight, table, blocks, seat, slot, choice)
-            head[first_cast + choice] = refusal == Refusal.NONE
+        if width > first_cast:
+            _mask_magic(fight, table, blocks, seat, slot, head[first_cast:width])
 
 
 @kernel

@@ -12,7 +12,8 @@ from rts_gym.arena.state import UnitTable, is_over
 from rts_gym.compiled import Matrix, Vector, entry, recognised
 from rts_gym.envs.base import BaseCore, Info, refusal_names
 from rts_gym.envs.micro.actions import Refusal, action_names, fill_mask, take_actions
-from rts_gym.envs.micro.observations import Blocks, observe
+from rts_gym.envs.micro.capacity import Blocks
+from rts_gym.envs.micro.observations import observe
 from rts_gym.envs.micro.rewards import TERM_NAMES, measure
 from rts_gym.envs.micro.tasks import Episode, MicroCurriculum
 from rts_gym.envs.report import Fact, settle

@@ -1,173 +1,137 @@
-"""The observation of RTS-Micro-v0: the clocks, a block for each unit, who can hit whom, and
-where there is magic a second block for each unit."""
+"""Write the observation of RTS-Micro-v0, as `capacity` lays it out.
 
-from collections.abc import Sequence
-from enum import IntEnum
-from typing import Annotated, NamedTuple
+Each feature is worked out for eight units at once on `blocks.sheet`, dead or alive, and then those
+of the living are copied to their blocks.
+"""
 
 import numpy as np
 
-from rts_gym.arena.lanes import inline, members
-from rts_gym.arena.scenarios import Scenario
-from rts_gym.arena.scripts import closest_enemy, in_range
-from rts_gym.arena.state import MAX_KINDS, NOBODY, Army, Fight, Kind, UnitTable, facing
+from rts_gym.arena.lanes import (
+    LANES,
+    equal,
+    filled,
+    groups,
+    inline,
+    larger,
+    load,
+    members,
+    store_shares,
+    where,
+)
+from rts_gym.arena.scripts import WORST_SCORE, in_range
+from rts_gym.arena.state import Army, Fight, UnitTable, facing
 from rts_gym.arena.turn import STANDOFF_FRAMES
-from rts_gym.arena.units import Units
-from rts_gym.compiled import I32, Vector, kernel, new_records, record
+from rts_gym.compiled import Vector, kernel
+from rts_gym.envs.micro.capacity import CHARMS, CLOCKS, TRAITS, Blocks, Charm, Clock, Trait
 
 WAIT_SCALE = 8  # frames
 SPELL_SCALE = 48  # frames
 OFFSET_SCALE = 128  # pixels
+ALL_LANES = 2**LANES - 1
 
-
-class Clock(IntEnum):
-    CLOCK = 0
-    STANDOFF = 1
-
-
-class Trait(IntEnum):
-    """A unit's block. A flag for each kind follows."""
-
-    ALIVE = 0
-    X = 1
-    Y = 2
-    HEALTH = 3
-    SHIELDS = 4
-    RELOAD = 5
-    BUSY = 6
-    CLOSEST_DX = 7
-    CLOSEST_DY = 8
-    IN_RANGE = 9
-
-
-class Charm(IntEnum):
-    """A unit's second block."""
-
-    MANA = 0
-    SPELL_WAIT = 1
-    POTION = 2
-    SLOWED = 3
-    STUNNED = 4
-    WAVES = 5
-    STORM_X = 6
-    STORM_Y = 7
-
-
-CLOCKS, TRAITS, CHARMS = len(Clock), len(Trait), len(Charm)
-
-
-@record
-class Blocks:
-    """A `Capacity` for compiled code."""
-
-    own: I32
-    enemies: I32
-    width: I32
-    flag_of: Annotated[Vector[np.int32], MAX_KINDS]  # by kind: its place in a block
-
-
-class Capacity(NamedTuple):
-    """The armies that an env's spaces have room for."""
-
-    own: int
-    enemies: int
-    kinds: tuple[str, ...]
-    has_magic: bool
-
-    @classmethod
-    def of(cls, scenarios: Sequence[Scenario], units: Units) -> "Capacity":
-        kinds = {name for each in scenarios for name in each.first + each.second}
-        own = max(len(each.first) for each in scenarios)
-        enemies = max(len(each.second) for each in scenarios)
-        has_magic = any(units.table[0].magic[units.kind(name)].is_used for name in kinds)
-        return cls(own, enemies, tuple(sorted(kinds)), has_magic)
-
-    def holds(self, other: "Capacity") -> bool:
-        own, enemies, kinds, _ = other
-        return own <= self.own and enemies <= self.enemies and set(kinds) <= set(self.kinds)
-
-    def observation_names(self) -> tuple[str, ...]:
-        traits = [trait.name.lower() for trait in Trait] + [f"is_{name}" for name in self.kinds]
-        own = [f"own_{slot}" for slot in range(self.own)]
-        enemies = [f"enemy_{slot}" for slot in range(self.enemies)]
-        charms = [charm.name.lower() for charm in Charm if self.has_magic]
-        return (
-            *(clock.name.lower() for clock in Clock),
-            *(f"{unit}_{trait}" for unit in own + enemies for trait in traits),
-            *(f"{unit}_reaches_{enemy}" for unit in own for enemy in range(self.enemies)),
-            *(f"{unit}_{charm}" for unit in own + enemies for charm in charms),
-        )
-
-    def blocks(self, units: Units) -> Sequence[Blocks]:
-        """An array of one."""
-        blocks = new_records(Blocks, 1)
-        only = blocks[0]
-        only.own, only.enemies, only.width = self.own, self.enemies, TRAITS + len(self.kinds)
-        only.flag_of[[units.kind(name) for name in self.kinds]] = range(TRAITS, only.width)
-        return blocks
+Row = Vector[np.float32]
 
 
 @kernel
-def _share(part: int, whole: int) -> np.float32:
-    return np.float32(part) / np.float32(whole)
+def _note_waits(row: Row, until: Vector[np.int32], first: int, now: int, scale: int) -> None:
+    frames = larger(load(until, first) - now, 0)
+    store_shares(row, frames, frames + scale)
 
 
 @kernel
-def _wait(fight: Fight, until: int, scale: int) -> np.float32:
-    frames = max(until - fight.frame, 0)
-    return _share(frames, frames + scale)
-
-
-@kernel
-def _along(place: int, half: int) -> np.float32:
-    """From 0 at `-half` to 1 at `half`."""
-    return _share(half + place, 2 * half)
-
-
-@kernel
-def _describe_unit(
-    fight: Fight, kind: Kind, army: Army, slot: int, sign: int, block: Vector[np.float32]
+def _note_bodies(
+    fight: Fight, table: UnitTable, blocks: Blocks, army: Army, first: int, sign: int
 ) -> None:
     inline()
-    block[Trait.ALIVE] = 1.0
-    block[Trait.X] = _along(sign * army.x[slot], fight.half_width)
-    block[Trait.Y] = _along(sign * army.y[slot], fight.half_height)
-    block[Trait.HEALTH] = _share(army.hp[slot] - army.shields[slot], kind.hp - kind.shields)
-    block[Trait.SHIELDS] = _share(army.shields[slot], max(kind.shields, 1))
-    block[Trait.RELOAD] = _wait(fight, army.loaded_at[slot], WAIT_SCALE)
-    block[Trait.BUSY] = _wait(fight, army.free_at[slot], WAIT_SCALE)
+    whole_body = whole_shields = filled(1)
+    for number in members(blocks.kinds):
+        kind, is_kind = table.kinds[number], equal(load(army.kind, first), number)
+        whole_body = where(is_kind, kind.hp - kind.shields, whole_body)
+        whole_shields = where(is_kind, max(kind.shields, 1), whole_shields)
+    sheet, shields = blocks.sheet, load(army.shields, first)
+    half_width, half_height = fight.half_width, fight.half_height
+    store_shares(sheet[Trait.ALIVE], 1, 1)
+    store_shares(sheet[Trait.X], load(army.x, first) * sign + half_width, 2 * half_width)
+    store_shares(sheet[Trait.Y], load(army.y, first) * sign + half_height, 2 * half_height)
+    store_shares(sheet[Trait.HEALTH], load(army.hp, first) - shields, whole_body)
+    store_shares(sheet[Trait.SHIELDS], shields, whole_shields)
+    _note_waits(sheet[Trait.RELOAD], army.loaded_at, first, fight.frame, WAIT_SCALE)
+    _note_waits(sheet[Trait.BUSY], army.free_at, first, fight.frame, WAIT_SCALE)
 
 
 @kernel
-def _describe_closest_foe(
-    kind: Kind, army: Army, slot: int, foes: Army, sign: int, block: Vector[np.float32]
+def _note_closest_foes(
+    table: UnitTable, blocks: Blocks, army: Army, first: int, foes: Army, sign: int
 ) -> None:
+    """One inside a unit's minimum range counts as further off than any other."""
     inline()
-    x, y = army.x[slot], army.y[slot]
-    foe, gap = closest_enemy(kind, x, y, foes)
-    dx, dy = (0, 0) if foe == NOBODY else (sign * (foes.x[foe] - x), sign * (foes.y[foe] - y))
-    block[Trait.CLOSEST_DX] = _along(dx, abs(dx) + OFFSET_SCALE)
-    block[Trait.CLOSEST_DY] = _along(dy, abs(dy) + OFFSET_SCALE)
-    block[Trait.IN_RANGE] = gap <= kind.reach * kind.reach
+    targets = least_gap = most_gap = filled(0)
+    for number in members(blocks.kinds):
+        kind, is_kind = table.kinds[number], equal(load(army.kind, first), number)
+        targets = where(is_kind, kind.targets, targets)
+        least_gap = where(is_kind, kind.min_reach * kind.min_reach, least_gap)
+        most_gap = where(is_kind, kind.reach * kind.reach, most_gap)
+    best, best_dx, best_dy = filled(WORST_SCORE + 1), filled(0), filled(0)
+    for foe in members(foes.alive):
+        dx = filled(foes.x[foe]) - load(army.x, first)
+        dy = filled(foes.y[foe]) - load(army.y, first)
+        gap = dx * dx + dy * dy
+        gap = where(gap >= least_gap, gap, WORST_SCORE)
+        is_closer = ((targets & foes.domain[foe]) > 0) & (best > gap)
+        best = where(is_closer, gap, best)
+        best_dx, best_dy = where(is_closer, dx, best_dx), where(is_closer, dy, best_dy)
+    half_x = larger(best_dx, best_dx * -1) + OFFSET_SCALE
+    half_y = larger(best_dy, best_dy * -1) + OFFSET_SCALE
+    store_shares(blocks.sheet[Trait.CLOSEST_DX], best_dx * sign + half_x, half_x * 2)
+    store_shares(blocks.sheet[Trait.CLOSEST_DY], best_dy * sign + half_y, half_y * 2)
+    store_shares(blocks.sheet[Trait.IN_RANGE], (best <= most_gap) & 1, 1)
+
+
+@kernel
+def _note_charms(
+    fight: Fight, table: UnitTable, blocks: Blocks, army: Army, first: int, sign: int
+) -> None:
+    whole_mana = all_waves = filled(1)
+    for number in members(blocks.kinds):
+        magic, is_kind = table.magic[number], equal(load(army.kind, first), number)
+        whole_mana = where(is_kind, max(magic.mana, 1), whole_mana)
+        all_waves = where(is_kind, max(magic.spell.waves, 1), all_waves)
+    sheet, now, waves = blocks.sheet, fight.frame, load(army.waves, first)
+    store_shares(sheet[Charm.MANA], load(army.mana, first), whole_mana)
+    store_shares(sheet[Charm.POTION], load(army.potions, first), 1)
+    _note_waits(sheet[Charm.SPELL_WAIT], army.spell_at, first, now, SPELL_SCALE)
+    _note_waits(sheet[Charm.SLOWED], army.slowed_until, first, now, SPELL_SCALE)
+    _note_waits(sheet[Charm.STUNNED], army.stunned_until, first, now, SPELL_SCALE)
+    x = where(waves > 0, load(army.storm_x, first) * sign + fight.half_width, 0)
+    y = where(waves > 0, load(army.storm_y, first) * sign + fight.half_height, 0)
+    store_shares(sheet[Charm.WAVES], waves, all_waves)
+    store_shares(sheet[Charm.STORM_X], x, 2 * fight.half_width)
+    store_shares(sheet[Charm.STORM_Y], y, 2 * fight.half_height)
+
+
+@kernel
+def _copy_lane(blocks: Blocks, lane: int, features: int, out: Row, start: int) -> None:
+    inline()
+    for feature in range(features):  # an unsigned index spares the test for a negative one
+        out[np.uint64(start + feature)] = blocks.sheet[feature, lane]
 
 
 @kernel
 def _describe_army(
-    fight: Fight, table: UnitTable, blocks: Blocks, seat: int, sign: int, out: Vector[np.float32]
+    fight: Fight, table: UnitTable, blocks: Blocks, seat: int, sign: int, out: Row
 ) -> None:
-    inline()
     army = fight.armies[seat]
-    for slot in members(army.alive):
-        kind, block = table.kinds[army.kind[slot]], out[slot * blocks.width :]
-        _describe_unit(fight, kind, army, slot, sign, block)
-        _describe_closest_foe(kind, army, slot, fight.armies[1 - seat], sign, block)
-        block[blocks.flag_of[army.kind[slot]]] = 1.0
+    for first in groups(army.slots):
+        _note_bodies(fight, table, blocks, army, first, sign)
+        _note_closest_foes(table, blocks, army, first, fight.armies[1 - seat], sign)
+        for lane in members(army.alive >> first & ALL_LANES):
+            start = (first + lane) * blocks.width
+            _copy_lane(blocks, lane, TRAITS, out, start)
+            out[np.uint64(start + blocks.flag_of[army.kind[first + lane]])] = 1.0
 
 
 @kernel
-def _describe_reach(
-    table: UnitTable, army: Army, enemies: Army, width: int, out: Vector[np.float32]
-) -> None:
+def _describe_reach(table: UnitTable, army: Army, enemies: Army, width: int, out: Row) -> None:
     for slot in members(army.alive):
         reached = in_range(table.kinds[army.kind[slot]], army.x[slot], army.y[slot], enemies)
         for enemy in members(reached):
@@ -176,25 +140,16 @@ def _describe_reach(
 
 @kernel
 def _describe_magic(
-    fight: Fight, table: UnitTable, army: Army, sign: int, out: Vector[np.float32]
+    fight: Fight, table: UnitTable, blocks: Blocks, army: Army, sign: int, out: Row
 ) -> None:
-    for slot in members(army.alive):
-        magic, block = table.magic[army.kind[slot]], out[slot * CHARMS :]
-        block[Charm.MANA] = _share(army.mana[slot], max(magic.mana, 1))
-        block[Charm.SPELL_WAIT] = _wait(fight, army.spell_at[slot], SPELL_SCALE)
-        block[Charm.POTION] = army.potions[slot]
-        block[Charm.SLOWED] = _wait(fight, army.slowed_until[slot], SPELL_SCALE)
-        block[Charm.STUNNED] = _wait(fight, army.stunned_until[slot], SPELL_SCALE)
-        if army.waves[slot] > 0:
-            block[Charm.WAVES] = _share(army.waves[slot], magic.spell.waves)
-            block[Charm.STORM_X] = _along(sign * army.storm_x[slot], fight.half_width)
-            block[Charm.STORM_Y] = _along(sign * army.storm_y[slot], fight.half_height)
+    for first in groups(army.slots):
+        _note_charms(fight, table, blocks, army, first, sign)
+        for lane in members(army.alive >> first & ALL_LANES):
+            _copy_lane(blocks, lane, CHARMS, out, (first + lane) * CHARMS)
 
 
 @kernel
-def observe(
-    fight: Fight, table: UnitTable, blocks: Blocks, seat: int, out: Vector[np.float32]
-) -> None:
+def observe(fight: Fight, table: UnitTable, blocks: Blocks, seat: int, out: Row) -> None:
     """The fight as `seat` sees it. The dead and empty slots are all zero."""
     for feature in range(len(out)):
         out[feature] = 0.0
@@ -202,11 +157,11 @@ def observe(
     out[Clock.STANDOFF] = (fight.frame - fight.last_hit_at) / STANDOFF_FRAMES
     first_enemy = CLOCKS + blocks.own * blocks.width
     first_pair = first_enemy + blocks.enemies * blocks.width
-    _describe_army(fight, table, blocks, seat, facing(seat), out[CLOCKS:])
-    _describe_army(fight, table, blocks, 1 - seat, facing(seat), out[first_enemy:])
-    army, enemies = fight.armies[seat], fight.armies[1 - seat]
+    army, enemies, sign = fight.armies[seat], fight.armies[1 - seat], facing(seat)
+    _describe_army(fight, table, blocks, seat, sign, out[CLOCKS:])
+    _describe_army(fight, table, blocks, 1 - seat, sign, out[first_enemy:])
     _describe_reach(table, army, enemies, blocks.enemies, out[first_pair:])
     if fight.has_magic:
         charms = out[first_pair + blocks.own * blocks.enemies :]
-        _describe_magic(fight, table, army, facing(seat), charms)
-        _describe_magic(fight, table, enemies, facing(seat), charms[blocks.own * CHARMS :])
+        _describe_magic(fight, table, blocks, army, sign, charms)
+        _describe_magic(fight, table, blocks, enemies, sign, charms[blocks.own * CHARMS :])

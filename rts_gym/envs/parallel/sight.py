@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from rts_gym.arena.state import facing
 from rts_gym.arena.units import Units
 from rts_gym.envs.micro.actions import FIRST_ATTACK
-from rts_gym.envs.micro.observations import OFFSET_SCALE, Capacity, Charm
+from rts_gym.envs.micro.capacity import Capacity, Charm
+from rts_gym.envs.micro.observations import OFFSET_SCALE
 
 # The traits of the whole observation that tell nothing of any other unit.
 BODY_TRAITS = ("health", "shields", "reload", "busy")

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import numpy as np
 
-from rts_gym.arena.lanes import LANES, load, store
+from rts_gym.arena.lanes import LANES, groups, load, store
 from rts_gym.arena.state import MAX_KINDS, Column
 from rts_gym.compiled import I64, Vector, kernel, record
 
@@ -47,7 +47,7 @@ class Plan:
 @kernel
 def copy_plan(source: Plan, copy: Plan, slots: int) -> None:
     copy.silent = source.silent
-    for first in range(0, slots, LANES):
+    for first in groups(slots):
         store(copy.aim, first, load(source.aim, first))
         store(copy.footwork, first, load(source.footwork, first))
         store(copy.detour, first, load(source.detour, first))

@@ -1,7 +1,17 @@
 """What a unit looks for: a target, a threat, or a friend who stands too close."""
 
 from rts_agents.micro.tactician.matchups import Matchups
-from rts_gym.arena.lanes import LANES, counting, filled, least, load, members, smaller, total, where
+from rts_gym.arena.lanes import (
+    counting,
+    filled,
+    groups,
+    least,
+    load,
+    members,
+    smaller,
+    total,
+    where,
+)
 from rts_gym.arena.orders import Move
 from rts_gym.arena.scripts import WORST_SCORE, in_range, slot_of
 from rts_gym.arena.state import MAX_UNITS, NEVER, Army, UnitTable
@@ -23,7 +33,7 @@ def best_target(
     """The enemy within `reach` with the least softness times hit points still unclaimed."""
     kind, softness = table.kinds[army.kind[slot]], matchups.softness[army.kind[slot]]
     best = filled(NEVER)
-    for first in range(0, enemies.slots, LANES):
+    for first in groups(enemies.slots):
         dx, dy = load(enemies.x, first) - army.x[slot], load(enemies.y, first) - army.y[slot]
         gap = dx * dx + dy * dy
         is_near = (gap <= reach * reach) & (gap >= kind.min_reach * kind.min_reach)
@@ -37,7 +47,7 @@ def best_target(
 @kernel
 def _splash_worth(enemies: Army, centre: int, inner: int, middle: int, outer: int) -> int:
     worth = filled(0)
-    for first in range(0, enemies.slots, LANES):
+    for first in groups(enemies.slots):
         dx = load(enemies.x, first) - enemies.x[centre]
         dy = load(enemies.y, first) - enemies.y[centre]
         gap = dx * dx + dy * dy
@@ -62,7 +72,7 @@ def most_crowded(army: Army, slot: int, enemies: Army, table: UnitTable, usual: 
 def closest_threat(army: Army, slot: int, enemies: Army, matchups: Matchups, widest: int) -> int:
     """Of the enemies that are about to reach the unit, and whose danger is no wider than this."""
     best = filled(NEVER)
-    for first in range(0, enemies.slots, LANES):
+    for first in groups(enemies.slots):
         dx, dy = load(enemies.x, first) - army.x[slot], load(enemies.y, first) - army.y[slot]
         gap, danger = dx * dx + dy * dy, load(matchups.danger[army.kind[slot]], first)
         is_threat = (danger * danger > gap) & (danger <= widest) & (load(enemies.hp, first) > 0)
@@ -73,7 +83,7 @@ def closest_threat(army: Army, slot: int, enemies: Army, matchups: Matchups, wid
 @kernel
 def crowding_friend(army: Army, slot: int) -> int:
     best = filled(NEVER)
-    for first in range(0, army.slots, LANES):
+    for first in groups(army.slots):
         dx, dy = load(army.x, first) - army.x[slot], load(army.y, first) - army.y[slot]
         gap, slots = dx * dx + dy * dy, counting(first)
         crowds = (gap <= ELBOW_ROOM**2) & ((load(army.domain, first) & army.domain[slot]) > 0)

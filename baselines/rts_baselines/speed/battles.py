@@ -17,7 +17,8 @@ from rts_gym.game.player_view import PlayerView
 from rts_gym.game.tick import advance
 
 RULES = Path(__file__).with_name("rich.toml")
-BATTLE_TICKS = 3600
+BATTLE_TICKS = 5400  # a large army takes half of it to reach the enemy
+MAPS = 3
 BUILDINGS = {"farm": 3, "lumber_mill": 1, "barracks": 8}
 PERCENT_OF_UNITS = {"peasant": 20, "archer": 30, "footman": 50}
 LOOK_TICKS = 5  # less than any step or blow takes
@@ -29,20 +30,21 @@ def unit_actions(clock: Clock, units: int) -> Rounds:
     """The engine alone. An action is a step or a blow: waiting and looking round count for none."""
     env = _rich_env("RTS-Full-v0")
     games = env.unwrapped.core.batch.games
-    for seed in itertools.count():
-        # The same battle twice, as looking at it would slow it.
-        clock.count += sum(count_actions(games) for _ in _battle(clock, env, units, seed))
-        for _ in _battle(clock, env, units, seed):
+    # Counted beforehand, as looking at a battle would slow it.
+    actions = sum(count_actions(games) for _ in _battles(clock, env, units))
+    while True:
+        yield
+        for _ in _battles(clock, env, units):
             with clock:
                 advance(games, DECISION_TICKS)
-        yield
+        clock.count += actions
 
 
 def battle_steps(clock: Clock, env_id: str, units: int, **options: Any) -> Rounds:
     env = _rich_env(env_id, **options)
     wait = np.zeros(env.action_space.shape, int)
-    for seed in itertools.count():
-        for _ in _battle(clock, env, units, seed):
+    while True:
+        for _ in _battles(clock, env, units):
             with clock:
                 env.step(wait)
             clock.count += 1
@@ -71,6 +73,12 @@ def recruit(view: PlayerView, units: int) -> bool:
 
 def _rich_env(env_id: str, **options: Any) -> Any:
     return gym.make(env_id, opponent="passive", map="medium", rules=RULES, **options)
+
+
+def _battles(clock: Clock, env: Any, units: int) -> Iterator[None]:
+    """Always on the same maps, so that armies of any size meet the same chokes."""
+    for seed in range(MAPS):
+        yield from _battle(clock, env, units, seed)
 
 
 def _battle(clock: Clock, env: Any, units: int, seed: int) -> Iterator[None]:

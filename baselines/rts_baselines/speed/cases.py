@@ -104,7 +104,8 @@ def _arena() -> Iterator[Case]:
 
 def _pictures() -> Iterator[Case]:
     for env_id, policy in POLICIES.items():
-        yield _case(f"{env_id}, render", "frames", envs.rendered, env_id, policy)
+        yield _case(f"{env_id}, render", "frames", envs.rendered, env_id, 1, policy)
+    yield _case(f"{FULL} x4, render", "frames", envs.rendered, FULL, 4)
     yield _case(f"{FULL}, render, 400 units", "frames", battles.battle_pictures, 400)
     yield _case("play, 400 units", "frames", windows.play, 400)
     yield _case("watch, 400 units", "frames", windows.watch, 400)

@@ -47,17 +47,18 @@ def recorded(clock: Clock, env_id: str, count: int = 1) -> Rounds:
             yield from vector(clock, env_id, count, **options)
 
 
-def rendered(clock: Clock, env_id: str, policy: str = "") -> Rounds:
+def rendered(clock: Clock, env_id: str, count: int, policy: str = "") -> Rounds:
     """Only the pictures, of whole games: each game brings new ground to paint."""
+    envs = _batch(env_id, count, render_mode="rgb_array")
 
-    class Filmed(gym.Wrapper[Any, Any, Any, Any]):
-        def step(self, action: Any) -> Any:
+    def steps() -> Iterator[Any]:
+        for ended in _vector_steps(Clock(time.perf_counter), envs, policy):
             with clock:
-                self.env.render()
-            clock.count += 1
-            return self.env.step(action)
+                envs.render()
+            clock.count += count
+            yield ended
 
-    return single(Clock(float), env_id, policy, Filmed, render_mode="rgb_array")
+    return _until_each_ends(steps())
 
 
 def vector(
@@ -113,7 +114,7 @@ def pettingzoo(clock: Clock, env_id: str, **options: Any) -> Rounds:
         with clock:
             _, infos = env.reset()
         while env.agents:
-            masks = np.array([np.hstack(infos[agent]["action_mask"]) for agent in env.agents], bool)
+            masks = np.array([_flat(infos[agent]["action_mask"]) for agent in env.agents], bool)
             actions = dict(zip(env.agents, choose(None, masks), strict=True))
             with clock:
                 *_, infos = env.step(actions)
@@ -187,6 +188,10 @@ def _vector_steps(
         if "mean_units" in infos.get("final_info", ()):
             clock.units += infos["final_info"]["mean_units"][ended].tolist()
         yield ended
+
+
+def _flat(mask: Any) -> Any:
+    return np.concatenate(mask) if isinstance(mask, tuple) else mask
 
 
 def _note_units(clock: Clock, last_info: dict[str, Any]) -> None:

@@ -1,7 +1,8 @@
 """Terrain and fog. Both are drawn in square chunks, which are kept for as long as they recur."""
 
 import functools
-from collections.abc import Iterator
+import itertools
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -18,28 +19,29 @@ CHUNK = 8  # tiles a side
 MARGIN = 2  # a chunk's look depends on the tiles this far round it
 SPAN = CHUNK + 2 * MARGIN
 PERIOD = 128  # after which the scatter of variants and tints repeats
+KEPT_BYTES = 48_000_000  # of chunks of one kind and size: sixteen whole maps in `rgb_array`
 LAWN_COLOURS = np.array([(112, 166, 76), (146, 192, 92)])
 SHADES = np.array([(74, 76, 112), (152, 156, 182), (255, 255, 255)], np.uint8)  # by Light
+
+Painter = Callable[..., pygame.Surface]
 
 _GROUNDS = (Terrain.WATER, Terrain.FOREST, Terrain.ROCK)
 _GROUND_OF = np.full(128, Terrain.GRASS, np.int8)  # by terrain: mines and buildings stand on grass
 _GROUND_OF[list(_GROUNDS)] = _GROUNDS
 _SCATTER = np.random.default_rng(0).integers(2**30, size=(PERIOD, PERIOD))
+_SPAN_OFFSETS = np.arange(SPAN) - MARGIN
 _ALL_VISIBLE = bytes([Light.VISIBLE]) * SPAN**2
 
 
 def draw_ground(surface: pygame.Surface, terrain: NDArray[np.int8], camera: Camera) -> None:
-    size = camera.tile_pixels
+    draw = _keeping(_ground_chunk, camera.tile_pixels)
     chunks = _chunks(ground_of(terrain), camera)
-    surface.fblits([(_ground_chunk(tiles, x, y, size), corner) for tiles, x, y, corner in chunks])
+    surface.fblits([(draw(tiles, x, y), corner) for tiles, x, y, corner in chunks])
 
 
 def draw_fog(surface: pygame.Surface, light: NDArray[np.uint8], camera: Camera) -> None:
-    shades = [
-        (_fog_chunk(tiles, camera.tile_pixels), corner)
-        for tiles, _, _, corner in _chunks(light, camera)
-        if tiles != _ALL_VISIBLE
-    ]
+    draw, chunks = _keeping(_fog_chunk, camera.tile_pixels), _chunks(light, camera)
+    shades = [(draw(tiles), corner) for tiles, _, _, corner in chunks if tiles != _ALL_VISIBLE]
     surface.fblits(shades, pygame.BLEND_RGB_MULT)
 
 
@@ -47,26 +49,33 @@ def ground_of(terrain: NDArray[np.int8]) -> NDArray[np.int8]:
     return _GROUND_OF.take(terrain)
 
 
+@functools.lru_cache(6)
+def _keeping(draw: Painter, size: int) -> Painter:
+    """`draw` at this size, with a memory of as many chunks as fit the budget."""
+    chunk_bytes = 4 * ((CHUNK + 1) * size) ** 2
+    return functools.lru_cache(KEPT_BYTES // chunk_bytes)(functools.partial(draw, size=size))
+
+
 def _chunks(
     grid: NDArray[Any], camera: Camera
 ) -> Iterator[tuple[bytes, int, int, tuple[int, int]]]:
     """For each chunk in view: its tiles with their margin, its place, and its first pixel."""
     height, width = grid.shape
-    padded = np.pad(grid, (MARGIN, MARGIN + CHUNK), "edge")
     view, size = camera.view, camera.tile_pixels
     columns = range(max(int(view.left), 0) // CHUNK * CHUNK, min(int(view.right) + 1, width), CHUNK)
     rows = range(max(int(view.top), 0) // CHUNK * CHUNK, min(int(view.bottom) + 1, height), CHUNK)
-    for y in rows:
-        for x in columns:
-            corner = camera.left + x * size, camera.top + y * size
-            yield padded[y : y + SPAN, x : x + SPAN].tobytes(), x, y, corner
+    # Beyond the grid, its edge goes on.
+    ys, xs = (np.array(starts, int)[:, None] + _SPAN_OFFSETS for starts in (rows, columns))
+    squares = grid.take(ys, 0, mode="clip").take(xs, 2, mode="clip").swapaxes(1, 2)
+    as_bytes = np.frombuffer(squares.tobytes(), f"V{SPAN**2}").tolist()
+    for (y, x), tiles in zip(itertools.product(rows, columns), as_bytes, strict=True):
+        yield tiles, x, y, (camera.left + x * size, camera.top + y * size)
 
 
-@functools.lru_cache(400)  # the largest map has 256
 def _ground_chunk(tiles: bytes, x: int, y: int, size: int) -> pygame.Surface:
     """Each drawing is two tiles wide, so that it can reach over its tile's neighbours."""
     ground = np.frombuffer(tiles, np.int8).reshape(SPAN, SPAN)
-    places = np.ix_(*((np.arange(SPAN) + start - MARGIN) % PERIOD for start in (y, x)))
+    places = np.ix_(*((start + _SPAN_OFFSETS) % PERIOD for start in (y, x)))
     chunk, scatter = _blended(_lawn()[places], size), _SCATTER[places][1:-1, 1:-1]
     around = np.lib.stride_tricks.sliding_window_view(ground, (3, 3))
     is_inner = (around == ground[1:-1, 1:-1, None, None]).all(axis=(2, 3))
@@ -74,7 +83,8 @@ def _ground_chunk(tiles: bytes, x: int, y: int, size: int) -> pygame.Surface:
         is_covered = ground[1:-1, 1:-1] == Terrain[layer["on"].upper()]
         if "inner" in layer:
             is_covered &= is_inner == layer["inner"]
-        _paint(chunk, layer, np.argwhere(is_covered) - 1, scatter[is_covered], size)
+        if is_covered.any():
+            _paint(chunk, layer, np.argwhere(is_covered) - 1, scatter[is_covered], size)
     return chunk
 
 
@@ -89,7 +99,6 @@ def _paint(chunk: pygame.Surface, layer: Any, tiles: Any, dice: Any, size: int) 
             chunk.blit(drawings[choice], corner)
 
 
-@functools.lru_cache(200)
 def _fog_chunk(tiles: bytes, size: int) -> pygame.Surface:
     return _blended(SHADES.take(np.frombuffer(tiles, np.uint8).reshape(SPAN, SPAN), axis=0), size)
 

@@ -4,11 +4,14 @@ import pickle
 import gymnasium as gym
 import numpy as np
 import pytest
+from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import check_env
 from gymnasium.vector import AutoresetMode, SyncVectorEnv
 from sb3_contrib import MaskablePPO
 
-from rts_agents.wrappers import ExpertAdvice, ManagerAssist
+import rts_gym
+from rts_agents.advice import AdvisedAgent, Adviser
+from rts_agents.wrappers import ExpertAdvice, ManagerAssist, RecordReplay
 from rts_baselines.vec_env import SB3VecEnv
 from rts_gym.game.match import Fixture, play
 
@@ -19,6 +22,14 @@ WRAPPERS = {
     "script advice": lambda env: ExpertAdvice(env, "soldiers-rush"),
     **{seat: lambda env, seat=seat: ManagerAssist(env, seat) for seat in SEATS},
 }
+
+
+class Counter(Adviser):
+    questions = 0
+
+    def advise(self, *situation):
+        self.questions += 1
+        return 0
 
 
 @pytest.fixture
@@ -151,6 +162,34 @@ def test_maskable_ppo_keeps_to_the_wrappers_masks(wrap, batched, short):
     model.learn(64, callback=lambda found, _: infos.extend(found["infos"]) or True)
     assert len(infos) == 64
     assert {info["illegal_actions"] for info in infos} == {0}
+
+
+def test_advising_a_game_under_way_leaves_the_expert_as_it_was():
+    expert, env = AdvisedAgent(Counter(), "counter"), gym.make(ID)
+    env.reset(seed=0)
+    ExpertAdvice(env, expert).step(0)
+    assert expert.adviser.questions == 0
+
+
+def test_a_step_that_needs_a_reset_gives_no_orders(short):
+    envs = ManagerAssist(gym.make_vec(ID, 2, autoreset_mode="Disabled", **short))
+    envs.reset(seed=0)
+    while not envs.step([0, 0])[2].any():
+        pass
+    envs.reset(options={"reset_mask": np.array([True, False])})
+    games = envs.unwrapped.cores[0].batch.games
+    before = games.tobytes()
+    with pytest.raises(ResetNeeded):
+        envs.step([envs.action_names.index("train_peasant"), 0])
+    assert games.tobytes() == before
+
+
+@pytest.mark.parametrize("make", [gym.make, gym.make_vec, rts_gym.parallel_env])
+def test_a_recorder_needs_a_folder_and_an_env_to_itself(make, tmp_path):
+    with pytest.raises(TypeError, match="folder"):
+        RecordReplay(make(ID))
+    with pytest.raises(ValueError, match="recorded already"):
+        RecordReplay(RecordReplay(make(ID), tmp_path / "a", np.int64(2)), tmp_path / "b")
 
 
 def test_wrappers_say_what_they_cannot_do():

@@ -72,3 +72,11 @@ def test_without_a_display_human_mode_says_what_to_do(no_display):
     with pytest.raises(OSError, match=r"no display.*rgb_array"):
         gym.make("RTS-Full-v0", render_mode="human")
     assert gym.make("RTS-Full-v0").metadata["render_modes"] == ["rgb_array"]
+
+
+def test_a_batchs_ground_is_painted_once(monkeypatch):
+    envs = gym.make_vec("rts_gym:RTS-Full-v0", 4, render_mode="rgb_array")
+    envs.reset(seed=0)
+    first = envs.render()
+    monkeypatch.delattr("rts_gym.view.ground._blended")  # which all painting needs
+    assert np.array_equal(envs.render(), first)

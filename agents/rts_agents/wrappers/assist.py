@@ -5,7 +5,7 @@ from typing import Any
 import gymnasium as gym
 import numpy as np
 from gymnasium.error import ResetNeeded
-from gymnasium.vector import VectorEnv, VectorWrapper
+from gymnasium.vector import AutoresetMode, VectorEnv, VectorWrapper
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
@@ -87,6 +87,7 @@ class _Staff:
                 f"the learner has the {learn} manager's seat, so it cannot be replaced"
             )
         self.tables = tables_under(env)
+        self.autoresets = env.metadata.get("autoreset_mode") == AutoresetMode.NEXT_STEP
         self.managers = managers | {learn: STAND_INS[learn]}
         self.teams = [Team(**self.managers) for _ in self.tables]
         self.action_names = STAND_INS[learn].actions(env.unwrapped.rules)
@@ -102,9 +103,11 @@ class _Staff:
         return info
 
     def act(self, actions: NDArray[np.int64]) -> None:
+        # Before any team acts, or a step that the env refuses would still have given orders.
+        for table in self.tables:
+            if table.row not in table.core.episodes or (table.is_over and not self.autoresets):
+                raise ResetNeeded("a game is over, or has not begun: call reset()")
         for number, (table, action) in enumerate(zip(self.tables, actions.tolist(), strict=True)):
-            if table.row not in table.core.episodes:
-                raise ResetNeeded("no game is in progress: call reset()")
             if table.tick == 0:
                 self.teams[number] = Team(**self.managers)
             if not table.is_over:

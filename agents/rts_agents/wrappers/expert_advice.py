@@ -70,14 +70,15 @@ class _Coach:
 
     def __init__(self, table: Table, adviser: Adviser) -> None:
         self.table = table
-        self.original = self.adviser = adviser
+        self.original = adviser  # never asked itself: other tables and envs share it
+        self.adviser: Adviser | None = None
         self.tick, self.action = 0, int(Action.WAIT)
 
     def advice(self) -> int:
         table, tick = self.table, self.table.tick
         if table.is_over:
             return int(Action.WAIT)
-        if tick == 0:
+        if tick == 0 or self.adviser is None:
             self.adviser = copy.deepcopy(self.original)
         if tick == 0 or tick != self.tick:  # a reset of other envs leaves this game where it was
             mask = table.core.report.masks[table.row]

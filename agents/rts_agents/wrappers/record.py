@@ -1,5 +1,6 @@
 """RecordReplay: a replay file for each episode of any of the envs."""
 
+from numbers import Integral
 from typing import Any
 
 import gymnasium as gym
@@ -7,6 +8,7 @@ from gymnasium.vector import VectorEnv, VectorWrapper
 from pettingzoo import ParallelEnv
 from pettingzoo.utils import BaseParallelWrapper
 
+from rts_agents.wrappers.tables import cores_of
 from rts_agents.wrappers.versus import Versus
 from rts_gym.envs.base import Layout
 from rts_gym.files import FilePath
@@ -20,11 +22,11 @@ class RecordReplay(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructorA
     It can stand anywhere among other wrappers. `close` saves the episodes that are under way.
     """
 
-    def __new__(cls, env: Any = None, folder: FilePath = "", every: int = 1) -> Any:
+    def __new__(cls, env: Any = None, *terms: Any, **options: Any) -> Any:
         if isinstance(env, VectorEnv):
-            return _VectorRecordReplay(env, folder, every)
+            return _VectorRecordReplay(env, *terms, **options)
         if isinstance(env, ParallelEnv):
-            return _ParallelRecordReplay(env, folder, every)
+            return _ParallelRecordReplay(env, *terms, **options)
         return super().__new__(cls)
 
     def __init__(self, env: Any, folder: FilePath, every: int = 1) -> None:
@@ -38,7 +40,7 @@ class RecordReplay(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructorA
 
 
 class _VectorRecordReplay(VectorWrapper):
-    def __init__(self, env: Any, folder: FilePath, every: int) -> None:
+    def __init__(self, env: Any, folder: FilePath, every: int = 1) -> None:
         super().__init__(env)
         self._recorders = _install_recorders(env, folder, every)
 
@@ -48,7 +50,7 @@ class _VectorRecordReplay(VectorWrapper):
 
 
 class _ParallelRecordReplay(BaseParallelWrapper):  # type: ignore[misc]
-    def __init__(self, env: Any, folder: FilePath, every: int) -> None:
+    def __init__(self, env: Any, folder: FilePath, every: int = 1) -> None:
         super().__init__(env)
         self._recorders = _install_recorders(env, folder, every)
 
@@ -65,10 +67,12 @@ def _install_recorders(env: Any, folder: FilePath, every: int) -> list[Recorder]
     game = env.unwrapped.env.unwrapped if isinstance(env.unwrapped, Versus) else env.unwrapped
     if not isinstance(game, Layout):
         raise TypeError(f"RecordReplay needs an env of rts-gym, or a native batch, not {game}")
-    if not isinstance(every, int) or every < 1:
+    if not isinstance(every, Integral) or every < 1:
         raise ValueError(f"every must be a whole number from 1 up, not {every!r}")
-    cores = getattr(game, "cores", None) or [game.core]  # type: ignore[attr-defined]
-    cores, keep = list(cores.values()) if isinstance(cores, dict) else cores, ReplayFolder(folder)
+    cores = cores_of(game)
+    if isinstance(cores[0].batch, Recorder):
+        raise ValueError("this env is being recorded already, and only one RecordReplay can do so")
+    keep = ReplayFolder(folder)
     # The two players of a PettingZoo env have a core each, and one batch.
     recorders = {core.batch: _recorder_like(core.batch, keep, every) for core in cores}
     for core in cores:

@@ -16,11 +16,11 @@ class Table(NamedTuple):
 
     @property
     def tick(self) -> int:
-        return int(self.core.batch.games[self.row]["tick"])
+        return int(self.core.batch.games["tick"][self.row])
 
     @property
     def is_over(self) -> bool:
-        return bool(self.core.batch.games[self.row]["over"])
+        return bool(self.core.batch.games["over"][self.row])
 
     @property
     def learner(self) -> tuple[Any, int, int, Rules, int]:
@@ -39,5 +39,10 @@ def tables_under(env: Any) -> list[Table]:
         raise TypeError(f"this wrapper needs RTS-Full-v0 from gym.make or gym.make_vec, not {game}")
     if env.action_space != game.action_space:
         raise ValueError("this wrapper must come before any wrapper that changes the actions")
-    cores = [game.core] if isinstance(game, FullEnv) else game.cores
-    return [Table(core, row) for core in cores for row in range(len(core.seats))]
+    return [Table(core, row) for core in cores_of(game) for row in range(len(core.seats))]
+
+
+def cores_of(game: Any) -> list[Any]:
+    """A batch has one for each thread, and a two-player env one for each player."""
+    cores = getattr(game, "cores", None) or [game.core]
+    return list(cores.values()) if isinstance(cores, dict) else cores

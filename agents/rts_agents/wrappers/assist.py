@@ -87,7 +87,7 @@ class _Staff:
                 f"the learner has the {learn} manager's seat, so it cannot be replaced"
             )
         self.tables = tables_under(env)
-        self.autoresets = env.metadata.get("autoreset_mode") == AutoresetMode.NEXT_STEP
+        self.is_reset_by_hand = env.metadata.get("autoreset_mode") == AutoresetMode.DISABLED
         self.managers = managers | {learn: STAND_INS[learn]}
         self.teams = [Team(**self.managers) for _ in self.tables]
         self.action_names = STAND_INS[learn].actions(env.unwrapped.rules)
@@ -105,7 +105,7 @@ class _Staff:
     def act(self, actions: NDArray[np.int64]) -> None:
         # Before any team acts, or a step that the env refuses would still have given orders.
         for table in self.tables:
-            if table.row not in table.core.episodes or (table.is_over and not self.autoresets):
+            if table.row not in table.core.episodes or (table.is_over and self.is_reset_by_hand):
                 raise ResetNeeded("a game is over, or has not begun: call reset()")
         for number, (table, action) in enumerate(zip(self.tables, actions.tolist(), strict=True)):
             if table.tick == 0:

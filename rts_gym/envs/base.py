@@ -94,6 +94,9 @@ class BaseCore(ABC):
         for row, generator in zip(rows, generators, strict=True):
             self.reset(row, generator)
 
+    def warm_up(self) -> None:  # noqa: B027
+        """Called before a step if other cores will have pushed its games out of the cache."""
+
     @abstractmethod
     def step(self, actions: NDArray[np.int64]) -> int:
         """A game that is over stays as it is. Returns how many are over."""

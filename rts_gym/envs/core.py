@@ -17,6 +17,7 @@ from rts_gym.envs.tasks import Curriculum, Episode
 from rts_gym.game.agents import DECISION_TICKS
 from rts_gym.game.batch import Batch, Side
 from rts_gym.game.commands import Refusal
+from rts_gym.game.fetching import fetch
 from rts_gym.game.start import Terms
 from rts_gym.game.state import Game
 from rts_gym.rules.tables import TICKS_PER_SECOND
@@ -85,6 +86,9 @@ class Core(BaseCore):
         report.terms[:] = report.rewards[:] = 0
         if self.parts:
             self._fill_parts(row)
+
+    def warm_up(self) -> None:
+        fetch(self.batch.games)
 
     def step(self, actions: NDArray[np.int64]) -> int:
         self.act(actions)

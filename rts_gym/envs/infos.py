@@ -5,6 +5,7 @@ says which rows hold a value. Keys with the same rows share that array.
 """
 
 import functools
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,15 +23,14 @@ class Selection(NamedTuple):
 
     core: BaseCore
     rows: list[int]
-    first_env: int  # that of the core's row 0
-    present: NDArray[np.bool_]  # whether each env of the whole batch is one of them
+    present: NDArray[np.bool_]  # whether each row of the core is one of them
 
     @classmethod
-    def of(cls, core: BaseCore, rows: list[int], first_env: int, count: int) -> "Selection":
-        present = np.zeros(count, bool)
+    def of(cls, core: BaseCore, rows: list[int]) -> "Selection":
+        present = np.zeros(len(core.seats), bool)
         for row in rows:
-            present[first_env + row] = True
-        return cls(core, rows, first_env, present)
+            present[row] = True
+        return cls(core, rows, present)
 
 
 def step_infos(report: Report, core: BaseCore, present: NDArray[np.bool_]) -> Info:
@@ -41,55 +41,62 @@ def step_infos(report: Report, core: BaseCore, present: NDArray[np.bool_]) -> In
 
 def selected_infos(games: Selection) -> Info:
     """`core.info` of the games."""
-    core, rows, first_env, present = games
+    core, rows, present = games
     report, count = core.report, len(present)
     masks = np.zeros((count, report.masks.shape[1]), bool)
     terms = np.zeros((count, report.terms.shape[1]))
     facts = np.zeros((count, report.facts.shape[1]), np.int64)
     refusals = np.empty(count, object)  # of None
     for row in rows:
-        env = first_env + row
-        masks[env], terms[env], facts[env] = report.masks[row], report.terms[row], report.facts[row]
-        refusals[env] = core.refusal_names[facts.item(env, _REFUSAL)]
+        masks[row], terms[row], facts[row] = report.masks[row], report.terms[row], report.facts[row]
+        refusals[row] = core.refusal_names[facts.item(row, _REFUSAL)]
     return _infos(core, masks, terms, facts, refusals, present)
 
 
 def last_infos(games: Selection) -> Info:
     """`core.last_info` of the games, which are over."""
-    core, rows, first_env, present = games
+    core, rows, present = games
     count, columns = len(present), {}
     for row in rows:
-        env = first_env + row
         for key, value in core.last_info(row).items():
             if key not in columns:
                 is_text = type(value) is str
                 columns[key] = np.empty(count, object) if is_text else np.zeros(count, type(value))
-            columns[key][env] = value
+            columns[key][row] = value
     return _flagged(columns, present)
 
 
 def final_infos(games: Selection) -> Info:
     """What SAME_STEP keeps of games that are over, before it resets them."""
-    core, rows, first_env, present = games
+    core, rows, present = games
     observations = np.empty(len(present), object)
     for row in rows:
-        observations[first_env + row] = core.observation(row)
+        observations[row] = core.observation(row)
     infos = selected_infos(games)
     infos |= last_infos(games)
     return _flagged({"final_obs": observations, "final_info": infos}, present)
 
 
-def merged_infos(infos: Info, others: Info) -> Info:
-    """Write into `infos` the same keys of other envs. Either may be empty."""
-    if not (infos and others):
-        return infos or others
-    for key, column in others.items():
-        if isinstance(column, dict):
-            merged_infos(infos[key], column)
-        else:
-            present = others.get("_" + key, column)  # flags say themselves where they hold
-            infos[key][present] = column[present]
+def joined_infos(parts: Sequence[Info], shares: Sequence[slice]) -> Info:
+    """The infos of several cores as one. Those that are not empty have the same keys."""
+    if len(parts) == 1:
+        return parts[0]
+    infos: Info = {}
+    for part, share in zip(parts, shares, strict=True):
+        if part:
+            _write(infos, part, share, shares[-1].stop)
     return infos
+
+
+def _write(infos: Info, part: Info, share: slice, count: int) -> None:
+    for key, column in part.items():
+        if isinstance(column, dict):
+            _write(infos.setdefault(key, {}), column, share, count)
+            continue
+        if key not in infos:
+            blank = np.empty if column.dtype == object else np.zeros  # None, or 0
+            infos[key] = blank((count, *column.shape[1:]), column.dtype)
+        infos[key][share] = column
 
 
 def _infos(

@@ -2,9 +2,8 @@
 
 import functools
 import itertools
-import os
+import math
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any
 
 import joblib
@@ -17,25 +16,28 @@ from numpy.typing import NDArray
 
 from rts_gym.envs.base import CoreT, Info, Layout
 from rts_gym.envs.core import Core, FullLayout
+from rts_gym.envs.crew import side_by_side
 from rts_gym.envs.infos import (
     Selection,
     final_infos,
+    joined_infos,
     last_infos,
-    merged_infos,
     selected_infos,
     step_infos,
 )
 from rts_gym.envs.report import Report
 
-MAX_ENVS = 16_384  # a full game takes just under 1 MB
+MAX_ENVS = 16_384  # a full game takes 0.8 MB
+_CORES_IN_CACHE = 4
 
 Array = NDArray[Any]
 
 
 class NativeVectorEnv(Layout[CoreT], VectorEnv[Any, Array, Array]):
-    """Each thread steps a core of its own, so the number of threads changes no result."""
+    """Each thread steps cores of its own, so the number of threads changes no result."""
 
     _fewest_games_a_thread = 16  # by default; below it a thread costs more than it saves
+    _most_games_a_core = 64  # so that its games stay in the cache from a step's start to its end
 
     def __init__(
         self,
@@ -53,8 +55,9 @@ class NativeVectorEnv(Layout[CoreT], VectorEnv[Any, Array, Array]):
         self.num_envs = num_envs
         self.autoreset_mode = AutoresetMode(autoreset_mode)
         self.metadata = self.metadata | {"autoreset_mode": self.autoreset_mode}
-        edges = np.linspace(0, num_envs, min(threads, num_envs) + 1, dtype=int).tolist()
-        self._shares = list(itertools.starmap(slice, itertools.pairwise(edges)))
+        threads = min(threads, num_envs)
+        core_count = threads * math.ceil(num_envs / threads / self._most_games_a_core)
+        self._shares, self._cores_by_thread = _cut(num_envs, core_count), _cut(core_count, threads)
         self.cores = [self._new_core(share.stop - share.start) for share in self._shares]
         self.single_observation_space = self.cores[0].observation_space()
         self.single_action_space = self._action_space()
@@ -72,15 +75,13 @@ class NativeVectorEnv(Layout[CoreT], VectorEnv[Any, Array, Array]):
                 self._generators[env] = seeding.np_random(seeds[env])[0]
         super().reset(seed=seeds[0])
         self._is_ready = False
-        infos: Info = {}
-        for core, share in zip(self.cores, self._shares, strict=True):
-            if rows := np.flatnonzero(chosen[share]).tolist():
-                self._reset_rows(core, share, rows)
-                games = Selection.of(core, rows, share.start, self.num_envs)
-                infos = merged_infos(infos, selected_infos(games))
+        infos = [
+            self._reset_chosen(core, share, np.flatnonzero(chosen[share]).tolist())
+            for core, share in zip(self.cores, self._shares, strict=True)
+        ]
         self._is_ready = True
         self._show(self.cores[0])
-        return self._observations(self._report()), infos
+        return self._observations(self._report()), joined_infos(infos, self._shares)
 
     def step(self, actions: Array) -> tuple[Any, Array, Array, Array, Info]:
         self._require_game()
@@ -131,14 +132,16 @@ class NativeVectorEnv(Layout[CoreT], VectorEnv[Any, Array, Array]):
     def _play_in_threads(self, actions: Array) -> Info:
         if len(self.cores) == 1:
             return self._play(self.cores[0], self._shares[0], actions)
-        (first, own_share), *others = zip(self.cores, self._shares, strict=True)
-        pool = _pool(os.getpid(), len(self.cores))
-        jobs = [pool.submit(self._play, core, share, actions) for core, share in others]
-        try:
-            own = self._play(first, own_share, actions)
-        finally:
-            wait(jobs)  # no thread may still be playing when the caller sees an error
-        return functools.reduce(merged_infos, (job.result() for job in jobs), own)
+        jobs = [functools.partial(self._play_each, own, actions) for own in self._cores_by_thread]
+        return joined_infos([part for parts in side_by_side(jobs) for part in parts], self._shares)
+
+    def _play_each(self, chosen: slice, actions: Array) -> list[Info]:
+        cores, infos = self.cores[chosen], []
+        for core, share in zip(cores, self._shares[chosen], strict=True):
+            if len(cores) > _CORES_IN_CACHE:
+                core.warm_up()
+            infos.append(self._play(core, share, actions))
+        return infos
 
     def _play(self, core: CoreT, share: slice, actions: Array) -> Info:
         """One core's step, with the resets that the autoreset mode asks for. Returns what the
@@ -151,13 +154,19 @@ class NativeVectorEnv(Layout[CoreT], VectorEnv[Any, Array, Array]):
             self._reset_rows(core, share, ended_before)
         if not (rows := core.finished_rows()):
             return {}
-        ended = Selection.of(core, rows, share.start, self.num_envs)
+        ended = Selection.of(core, rows)
         if mode is not AutoresetMode.SAME_STEP:
             return last_infos(ended)
         infos, rewards = final_infos(ended), core.report.rewards.copy()
         self._reset_rows(core, share, rows)
         core.report.rewards[:] = rewards
         return infos
+
+    def _reset_chosen(self, core: CoreT, share: slice, rows: list[int]) -> Info:
+        if not rows:
+            return {}
+        self._reset_rows(core, share, rows)
+        return selected_infos(Selection.of(core, rows))
 
     def _reset_rows(self, core: CoreT, share: slice, rows: list[int]) -> None:
         core.reset_rows(rows, [self._generators[share.start + row] for row in rows])
@@ -177,7 +186,6 @@ class FullVectorEnv(FullLayout, NativeVectorEnv[Core]):
     """Many games of RTS-Full-v0; see docs/environment.md."""
 
 
-@functools.cache
-def _pool(process: int, threads: int) -> ThreadPoolExecutor:
-    """Kept outside the env, so that it can be copied; and per process, as a fork has no threads."""
-    return ThreadPoolExecutor(threads, thread_name_prefix="rts-gym")
+def _cut(count: int, parts: int) -> list[slice]:
+    edges = [count * part // parts for part in range(parts + 1)]
+    return list(itertools.starmap(slice, itertools.pairwise(edges)))

@@ -78,10 +78,12 @@ class Batch:
         return next(seated, None)
 
     def ending(self, index: int, seat: int) -> Ending:
-        game = self.games[index]
-        stands, enemy_stands = (game.players[side].buildings > 0 for side in (seat, 1 - seat))
+        # Column first: that gives plain NumPy values, which read faster than a record's.
+        games, buildings = self.games, self.games["players"]["buildings"][index].tolist()
+        stands, enemy_stands = buildings[seat] > 0, buildings[1 - seat] > 0
+        seconds = math.ceil(games["tick"].item(index) / TICKS_PER_SECOND)
         return Ending(
             "draw" if stands == enemy_stands else "win" if stands else "loss",
             "time_limit" if stands and enemy_stands else "destruction",
-            int(game.unit_seconds) / math.ceil(game.tick / TICKS_PER_SECOND),
+            games["unit_seconds"].item(index) / seconds,
         )

@@ -6,7 +6,7 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from rts_gym.compiled import Vector, kernel
 from rts_gym.game.grid import STRIDE, x_of, y_of
 from rts_gym.game.lookup import SEAT_AND_SLOT_MASK, SLOT_MASK, enemy_of, layer_of, owner_of
-from rts_gym.game.state import CELL_SIDE, CELLS_ACROSS, NOBODY, Game, Player, Unit
+from rts_gym.game.state import BAND_TILES, CELL_SIDE, CELLS_ACROSS, NOBODY, Game, Player, Unit
 from rts_gym.game.terrain import MAX_SIDE, START_SIDE
 
 _ROWS_A_WORD = 64 // CELLS_ACROSS
@@ -44,6 +44,11 @@ def bits_from(bitboard: Vector[np.int64], tile: int) -> int:
 
 
 @kernel
+def bands_between(first_tile: int, last_tile: int) -> int:
+    return (2 << (last_tile // BAND_TILES)) - (1 << (first_tile // BAND_TILES))
+
+
+@kernel
 def draw_square(chart: Vector[np.int8], square: int, side: int, terrain: int) -> None:
     for row in range(square, square + side * STRIDE, STRIDE):
         for tile in range(row, row + side):
@@ -55,10 +60,11 @@ def set_terrain(game: Game, witness: Player, square: int, side: int, terrain: in
     """The witness's chart changes at once, and the other player's when it sees the place."""
     draw_square(game.terrain, square, side, terrain)
     draw_square(witness.chart, square, side, terrain)
-    outdated = enemy_of(game, witness).outdated
+    other = enemy_of(game, witness)
+    other.outdated_bands |= bands_between(square, square + side * STRIDE)
     for row in range(square, square + side * STRIDE, STRIDE):
         for tile in range(row, row + side):
-            set_bit(outdated, tile)
+            set_bit(other.outdated, tile)
 
 
 @kernel

@@ -5,7 +5,7 @@ from enum import IntEnum
 import numpy as np
 
 from rts_gym.compiled import Vector, kernel
-from rts_gym.game.board import move_to, put_on_map, take_off_map
+from rts_gym.game.board import lowest_bit, move_to, put_on_map, take_off_map
 from rts_gym.game.fields import (
     UNREACHED,
     cost_near,
@@ -17,6 +17,7 @@ from rts_gym.game.fields import (
 )
 from rts_gym.game.grid import (
     NOWHERE,
+    STEP_OFFSETS,
     STEP_X,
     STEP_Y,
     STRAIGHT,
@@ -24,6 +25,7 @@ from rts_gym.game.grid import (
     can_step,
     near,
     nearest_tile,
+    open_steps,
     squared_gap,
     x_of,
     y_of,
@@ -38,6 +40,7 @@ LOCAL_TILES = 18  # a nearer goal is searched for, and a further one has a field
 SHARED_FIELD_COST = 12 * STRAIGHT  # goals this near each other share a field
 BARRIER_TICKS = 600  # how long a field is believed when it says that no way leads nearer
 CHASE_BUDGET = 60  # a foe that takes a longer search is not worth leaving the road for
+DETOUR_STEPS, DETOUR_BUDGET = 4, 8  # at the first attempt: most crowds are small, or soon gone
 OBSTACLE_TILES = 3  # from the middle of the largest building to the ground beside it
 CROWD_TILES = 8
 WAIT_TICKS = 15
@@ -169,12 +172,46 @@ def _plan(game: Game, unit: Unit, goal: int, side: int, reach: int) -> bool:
 
 
 @kernel
+def _sidestep(game: Game, unit: Unit) -> bool:
+    """Swap the route's next tile for a free one that also leads to the tile after it."""
+    player, after = owner_of(game, unit), unit.route[unit.steps_left - 2]
+    steps = open_steps(player.chart, unit.tile, unit.domain, player.facing)
+    while steps != 0:
+        step, steps = lowest_bit(steps)
+        tile = unit.tile + STEP_OFFSETS[step] * player.facing
+        across, down = x_of(after) - x_of(tile), y_of(after) - y_of(tile)
+        is_beside = max(abs(across), abs(down)) == 1 and is_free(game, tile, unit.domain)
+        if is_beside and can_step(player.chart, tile, across, down, unit.domain):
+            unit.route[unit.steps_left - 1] = tile
+            return True
+    return False
+
+
+@kernel
+def _is_hemmed_in(game: Game, unit: Unit) -> bool:
+    """Whether every tile ahead of the unit and to its sides is taken or closed."""
+    ahead, chart = unit.route[unit.steps_left - 1], owner_of(game, unit).chart
+    across, down = x_of(ahead) - x_of(unit.tile), y_of(ahead) - y_of(unit.tile)
+    has_room = False
+    for step in range(8):
+        tile = unit.tile + STEP_OFFSETS[step]
+        is_open = is_free(game, tile, unit.domain) & (chart[tile] & unit.domain != 0)
+        has_room |= is_open & (STEP_X[step] * across + STEP_Y[step] * down >= 0)
+    return not has_room
+
+
+@kernel
 def _plan_detour(game: Game, unit: Unit, goal: int, side: int, reach: int) -> None:
-    """Search again with the crowd in mind. The old route stands if that fails."""
-    if unit.steps_left > CROWD_TILES:
-        search_route(game, unit, unit.route[unit.steps_left - CROWD_TILES], 1, 1, CHASE_BUDGET)
-    else:
-        search_route(game, unit, goal, side, reach, 2 * CHASE_BUDGET)
+    """Look for a way past the crowd. The old route stands if that fails."""
+    if unit.steps_left > 1 and _sidestep(game, unit):
+        return
+    if unit.foe != NOBODY or unit.order == Order.ATTACK:
+        search_route(game, unit, goal, side, reach, CHASE_BUDGET)
+    elif not _is_hemmed_in(game, unit):
+        ahead, budget = DETOUR_STEPS * min(unit.stuck, 2), DETOUR_BUDGET * unit.stuck
+        if unit.steps_left > ahead:
+            goal, side, reach = unit.route[unit.steps_left - ahead], 1, 1
+        search_route(game, unit, goal, side, reach, budget)
 
 
 @kernel
@@ -215,7 +252,7 @@ def _take_step(game: Game, unit: Unit, goal: int, side: int, reach: int) -> Prog
     if not is_free(game, tile, unit.domain):
         unit.stuck += 1
         blocker = occupant(game, tile, unit.domain)
-        will_stay = blocker.steps_left == 0 or (unit.stuck > 1 and not _gives_way(blocker, unit))
+        will_stay = blocker.steps_left == 0 if unit.stuck == 1 else not _gives_way(blocker, unit)
         if will_stay and unit.stuck & (unit.stuck - 1) == 0:  # at attempts 1, 2, 4 and 8
             _plan_detour(game, unit, goal, side, reach)
             tile = unit.route[unit.steps_left - 1]

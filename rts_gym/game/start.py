@@ -67,6 +67,7 @@ def _seat_player(game: Game, seat: int, rules: RuleTable, hall: int) -> None:
         player.kinds[kind] = rules.kinds[kind]  # type: ignore[index]
     player.start = centre_of(hall, START_SIDE, player.facing)
     if player.sees_all:
+        player.visible_bands = -1
         for word in range(len(player.visible)):
             player.visible[word] = player.explored[word] = -1
 

@@ -30,7 +30,10 @@ LOG_ROOM = 1024
 SQUADS = 8
 NO_SQUAD, ARMY = 0, 1  # new soldiers join ARMY; the other squads are for deciders to fill
 
-Bitboard = Annotated[Vector[np.int64], TILES // 64 + 2]  # a bit per tile
+BAND_WORDS = 8  # a bitboard is worked on in bands, as most of it is empty
+BAND_TILES = 64 * BAND_WORDS
+BANDS = TILES // BAND_TILES + 1
+Bitboard = Annotated[Vector[np.int64], BANDS * BAND_WORDS]  # a bit per tile
 
 
 class Order(IntEnum):
@@ -214,6 +217,9 @@ class Player:
     rolls: Annotated[Sequence[Roll], Role.BUILDING - Role.WORKER + 1]
     units: Annotated[Sequence[Unit], SLOTS]
     # What it knows.
+    visible_bands: I64  # a bit for each band that may have a tile set; likewise the next two
+    building_bands: I64
+    outdated_bands: I64
     visible: Bitboard
     lit_by_buildings: Bitboard
     explored: Bitboard

@@ -8,10 +8,10 @@ import math
 import numpy as np
 
 from rts_gym.compiled import Vector, kernel
-from rts_gym.game.board import bits_from, has_bit, lowest_bit
+from rts_gym.game.board import bands_between, bits_from, has_bit, lowest_bit
 from rts_gym.game.grid import STRIDE, axis_gap, tile_at, x_of, y_of
 from rts_gym.game.lookup import SLOT_MASK, each, enemy_of, is_alive, kind_of
-from rts_gym.game.state import MAX_SIGHTINGS, Game, Player, Sighting, Unit
+from rts_gym.game.state import BAND_WORDS, MAX_SIGHTINGS, Game, Player, Sighting, Unit
 from rts_gym.game.terrain import MINE_SIDE, START_SIDE
 from rts_gym.rules.tables import MAX_SIGHT, Role
 
@@ -111,7 +111,8 @@ def forget(player: Player, enemy: Unit) -> None:
 
 
 @kernel
-def _light_circle(game: Game, unit: Unit, lit: Vector[np.int64]) -> None:
+def _light_circle(game: Game, unit: Unit, lit: Vector[np.int64]) -> int:
+    """Returns the bands that it touches."""
     x, y, side, sight = x_of(unit.tile), y_of(unit.tile), unit.side, kind_of(game, unit).sight
     top, bottom, width = max(y - sight, 0), min(y + side + sight, game.height), game.width
     for row in range(top, bottom):
@@ -120,45 +121,58 @@ def _light_circle(game: Game, unit: Unit, lit: Vector[np.int64]) -> None:
         bits, first = (1 << (right - left)) - 1, tile_at(left, row)
         lit[first >> 6] |= bits << (first & 63)
         lit[(first >> 6) + 1] |= (bits >> 1) >> (63 - (first & 63))
+    return bands_between(tile_at(0, top), tile_at(width, bottom - 1))
 
 
 @kernel
 def _light_buildings(game: Game, player: Player) -> None:
-    player.buildings_changed = False
+    player.buildings_changed, player.building_bands = False, 0
     for word in range(len(player.lit_by_buildings)):
         player.lit_by_buildings[word] = 0
     for unit in each(player, Role.BUILDING):
-        _light_circle(game, unit, player.lit_by_buildings)
+        player.building_bands |= _light_circle(game, unit, player.lit_by_buildings)
 
 
 @kernel
 def _light_map(game: Game, player: Player) -> None:
     if player.buildings_changed:
         _light_buildings(game, player)
-    for word in range(len(player.visible)):
-        player.visible[word] = player.lit_by_buildings[word]
+    bands = player.visible_bands | player.building_bands
+    while bands != 0:
+        band, bands = lowest_bit(bands)
+        for word in range(band * BAND_WORDS, (band + 1) * BAND_WORDS):
+            player.visible[word] = player.lit_by_buildings[word]
+    player.visible_bands = player.building_bands
     for role in range(Role.WORKER, Role.BUILDING):
         for unit in each(player, role):
             if not unit.inside:
-                _light_circle(game, unit, player.visible)
-    for word in range(len(player.visible)):
-        player.explored[word] |= player.visible[word]
-        player.swept[word] |= player.visible[word]
+                player.visible_bands |= _light_circle(game, unit, player.visible)
+
+
+@kernel
+def _explore(player: Player) -> None:
+    bands = player.visible_bands
+    while bands != 0:
+        band, bands = lowest_bit(bands)
+        for word in range(band * BAND_WORDS, (band + 1) * BAND_WORDS):
+            player.explored[word] |= player.visible[word]
+            player.swept[word] |= player.visible[word]
 
 
 @kernel
 def _update_chart(game: Game, player: Player) -> None:
-    any_news = 0
-    for word in range(len(player.visible)):
-        any_news |= player.visible[word] & player.outdated[word]
-    if any_news == 0:
-        return
-    for word in range(len(player.visible)):
-        news = player.visible[word] & player.outdated[word]
-        while news != 0:
-            bit, news = lowest_bit(news)
-            player.outdated[word] ^= 1 << bit
-            player.chart[64 * word + bit] = game.terrain[64 * word + bit]
+    bands = player.visible_bands & player.outdated_bands
+    while bands != 0:
+        band, bands = lowest_bit(bands)
+        unseen = 0
+        for word in range(band * BAND_WORDS, (band + 1) * BAND_WORDS):
+            news = player.visible[word] & player.outdated[word]
+            while news != 0:
+                bit, news = lowest_bit(news)
+                player.outdated[word] ^= 1 << bit
+                player.chart[64 * word + bit] = game.terrain[64 * word + bit]
+            unseen |= player.outdated[word]
+        player.outdated_bands ^= (unseen == 0) << band
 
 
 @kernel
@@ -187,6 +201,7 @@ def _forget_ruins(game: Game, player: Player) -> None:
 def update_vision(game: Game, player: Player) -> None:
     if not player.sees_all:
         _light_map(game, player)
+        _explore(player)
     _update_chart(game, player)
     for role in range(Role.WORKER, Role.BUILDING + 1):
         _notice_each(game, player, role)

@@ -53,6 +53,18 @@ def test_it_equals_single_envs_through_lost_games(mode):
     assert min(twins.endings) < -0.5
 
 
+@pytest.mark.parametrize("mode", AutoresetMode)
+def test_it_equals_single_envs_with_many_cores_a_thread(mode, monkeypatch):
+    monkeypatch.setattr(FullVectorEnv, "_most_games_a_core", 2)
+    twins = Twins(make_vec, 19, mode, 2)
+    assert len(twins.native.cores) == 10
+    twins.call("reset", seed=0)
+    twins.play(2)
+    twins.call("reset", options={"reset_mask": np.arange(19) % 7 == 3})
+    twins.play(SHORT_STEPS + 1)
+    assert len(twins.endings) >= 19
+
+
 def test_new_tasks_and_pictures_equal_those_of_single_envs():
     twins = Twins(make_vec, 2, AutoresetMode.SAME_STEP, 2, render_mode="rgb_array")
     twins.call("reset", seed=0)

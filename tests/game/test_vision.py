@@ -129,7 +129,8 @@ def knowledge_after_acting(hides_things):
         view.scout(),
     ]
     stage.run(60)
-    stage.player().outdated[:] = 0  # the engine's own note of what the player does not know
+    # The engine's own notes of what the player does not know.
+    stage.player().outdated[:] = stage.player().outdated_bands = 0
     return answers, state_hash(stage.player())
 
 

@@ -67,16 +67,16 @@ class Program:
         opening += _translate(order.steps, "steps", rules, obtained)
         loop = _translate(order.loop, "loop", rules, obtained)
         rows = [*opening, *loop, _Row(Operation.JUMP, 0, Range(len(opening), len(opening)))]
-        self._rows = [(row.operation, row.kind, 0) for row in rows]
+        self._instructions = new_records(Instruction, len(rows))
+        self._instructions[:] = [(row.operation, row.kind, 0) for row in rows]
         self._amounts = Lottery([row.amount for row in rows], _SALT)
 
     def __len__(self) -> int:
-        return len(self._rows)
+        return len(self._instructions)
 
     def draw(self, seed: int) -> Any:
         """The instructions for one game."""
-        instructions = new_records(Instruction, len(self))
-        instructions[:] = self._rows
+        instructions = self._instructions.copy()
         instructions["amount"] = self._amounts.draw(seed)
         return instructions
 

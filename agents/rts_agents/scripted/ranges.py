@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from rts_gym.compiled import Vector, entry, new_records
+from rts_gym.compiled.random import Generator, random_below
 from rts_gym.game.splits import SPLITS, split_of
 
 
@@ -47,6 +49,24 @@ class Lottery:
     def draw(self, seed: int) -> NDArray[np.int64]:
         """A number for each range."""
         split = SPLITS.index(split_of(seed))
-        generator = np.random.default_rng([self._salt, seed])
-        numbers: NDArray[np.int64] = generator.integers(self._starts[split], self._stops[split])
+        numbers = np.empty(self._starts.shape[1], np.int64)
+        generators = new_records(Generator, 1)
+        _draw(generators, self._salt, seed, self._starts[split], self._stops[split], numbers)
         return numbers
+
+
+@entry
+def _draw(
+    generators: Sequence[Generator],
+    salt: int,
+    seed: int,
+    starts: Vector[np.int64],
+    stops: Vector[np.int64],
+    numbers: Vector[np.int64],
+) -> None:
+    """NumPy takes longer to seed a generator than the engine takes for several steps."""
+    generator = generators[0]
+    generator.state = salt
+    generator.state = seed ^ random_below(generator, 1 << 31) << 32  # unlike the map's and game's
+    for index in range(len(numbers)):
+        numbers[index] = starts[index] + random_below(generator, stops[index] - starts[index])

@@ -37,4 +37,4 @@ class MicroEnv(MicroLayout, SingleEnv[MicroCore]):
 class MicroVectorEnv(MicroLayout, NativeVectorEnv[MicroCore]):
     """Many fights of RTS-Micro-v0; see docs/micro.md."""
 
-    _fewest_games_a_thread = 512
+    _fewest_games_a_thread, _most_games_a_core = 512, 1024

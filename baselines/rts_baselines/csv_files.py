@@ -15,16 +15,18 @@ _NEEDS_GUARD = ("=", "+", "-", "@", "\t", "\r", "\n", " ", _GUARD)
 
 
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
+    write_atomically(path, csv_lines([header]) + csv_lines(rows))
+
+
+def csv_lines(rows: Iterable[Iterable[object]]) -> bytes:
     text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(header)
-    writer.writerows(map(_guarded, rows))
-    write_atomically(path, text.getvalue().encode(errors="replace"))
+    csv.writer(text).writerows(map(_guarded, rows))
+    return text.getvalue().encode(errors="replace")
 
 
-def read_csv(path: Path) -> list[list[str]]:
+def read_csv(path: Path, limit: int = MAX_CSV_BYTES) -> list[list[str]]:
     """The rows below the header, with their text as it was given to `write_csv`."""
-    reader = csv.reader(io.StringIO(read_text(path, MAX_CSV_BYTES)))
+    reader = csv.reader(io.StringIO(read_text(path, limit)))
     try:
         rows = [row for row in reader if "".join(row).strip()]
     except csv.Error as error:

@@ -1,4 +1,4 @@
-"""A small Stable-Baselines3 features extractor for planes and entity tables."""
+"""Small Stable-Baselines3 features extractors."""
 
 import math
 
@@ -11,6 +11,17 @@ from rts_gym.envs.units.entities import Column
 from rts_gym.rules.tables import MAX_KINDS
 
 PATCHES = 8  # the planes are cut into so many a side, whatever their size
+
+
+class ChosenFeatures(BaseFeaturesExtractor):
+    """Shows a network only some columns of the observation."""
+
+    def __init__(self, observation_space: spaces.Box, columns: list[int]) -> None:
+        super().__init__(observation_space, len(columns))
+        self.columns = columns
+
+    def forward(self, observations: Tensor) -> Tensor:
+        return observations[:, self.columns]
 
 
 class GameExtractor(BaseFeaturesExtractor):

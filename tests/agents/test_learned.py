@@ -1,14 +1,19 @@
 """Policies as plain arrays and JSON."""
 
 import json
+import shutil
 import subprocess
 import sys
 
 import gymnasium as gym
 import numpy as np
 import pytest
+from formats import SAVINGS, damaged_bytes, damaged_data, quick, read_or_refuse
+from hypothesis import given
+from hypothesis import strategies as st
 
-from rts_agents.learned import Layer, Policy, PolicySpec, load_policy, save_policy
+from rts_agents.learned import Layer, Policy, PolicySpec, load_policy, read_policy, save_policy
+from rts_agents.learned import arrays as array_files
 from rts_gym.envs.actions import action_names
 from rts_gym.envs.observations import observation_names
 from rts_gym.rules import load_rules
@@ -110,6 +115,42 @@ def test_a_file_cut_short_is_named(folder, name):
     (folder / name).write_bytes((folder / name).read_bytes()[:500])
     with pytest.raises(ValueError, match=name):
         load_policy(folder)
+
+
+@pytest.mark.parametrize("save", SAVINGS.values(), ids=SAVINGS)
+def test_a_policy_reads_the_same_however_it_was_saved(folder, save):
+    (folder / "policy.json").write_bytes(save((folder / "policy.json").read_text()))
+    assert read_policy(folder).spec == random_policy().spec
+
+
+@quick
+@given(data=st.data())
+def test_a_damaged_policy_plays_or_is_refused_by_name(folder, data):
+    text = (folder / "policy.json").read_text()
+    damage = {
+        "policy.json": damaged_bytes(text) | damaged_data(json.loads(text)).map(json.dumps),
+        "policy.npz": damaged_bytes((folder / "policy.npz").read_bytes()),
+    }
+
+    def play(path):
+        for other in damage.keys() - {path.name}:
+            shutil.copy(folder / other, path.parent)
+        try:
+            policy = read_policy(path.parent)
+        except ValueError as error:  # two files that disagree are blamed on the weights
+            raise ValueError(str(error).replace("policy.npz", path.name, 1)) from None
+        features, actions = len(policy.spec.observation_names), policy.spec.widths[-1]
+        assert policy(np.ones((1, features), np.float32), np.ones((1, actions), bool)) < actions
+
+    for name, strategy in damage.items():
+        read_or_refuse(play, data.draw(strategy), name)
+
+
+def test_arrays_that_unpack_beyond_the_limit_are_refused(folder, monkeypatch):
+    monkeypatch.setattr(array_files, "MAX_ARRAY_BYTES", 100_000)
+    np.savez_compressed(folder / "policy.npz", weights_0=np.zeros(100_000))
+    with pytest.raises(ValueError, match=r"policy\.npz.* over the limit"):
+        read_policy(folder)
 
 
 def test_a_newer_format_is_refused(folder):

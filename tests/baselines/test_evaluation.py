@@ -11,7 +11,8 @@ from rts_baselines import evaluate
 from rts_baselines.csv_files import read_csv, write_csv
 from rts_baselines.evaluation.suites import SUITES, Trial
 from rts_baselines.matches import FullGame, Match, Player, schedule
-from rts_baselines.training.config import DEFAULT_SETTINGS, configure
+from rts_baselines.training.config import configure
+from rts_baselines.training.settings import DEFAULT_SETTINGS
 from rts_gym.files import read_toml
 from rts_gym.game.maps import MAP_NAMES
 from rts_gym.game.match import GameRecord

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from rts_baselines import make_vec_env
-from rts_baselines.training.config import HandicapSettings, RewardSettings
 from rts_baselines.training.lessons import FadingHandicap, WeightedReward
+from rts_baselines.training.settings import HandicapSettings, RewardSettings
 
 
 def test_after_a_while_it_meets_most_the_opponent_that_it_beats_least():

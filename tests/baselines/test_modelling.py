@@ -13,7 +13,7 @@ from rts_baselines.modelling import learning
 from rts_baselines.modelling.benchmark import evaluate_declarations
 from rts_baselines.modelling.recording import STEPS, Game, Tapes, record_games
 from rts_baselines.reproduce.modelling import ClockGuesser, following
-from rts_baselines.training.config import DEFAULT_SETTINGS
+from rts_baselines.training.settings import DEFAULT_SETTINGS
 from rts_gym.game.splits import SPLITS, split_of
 
 

@@ -4,18 +4,19 @@ import json
 
 import numpy as np
 import pytest
-from baselines.training_runs import ROLLOUT, small_config, trained
+from baselines.training_runs import ROLLOUT, games_of, small_config, trained
 from envs.playing import SHORT_RULES
 
 from rts_agents.learned import read_policy
 from rts_baselines import evaluate
 from rts_baselines.datasets import joined
 from rts_baselines.demonstrations import demonstrate, export_demonstrations
-from rts_baselines.training.config import Budget, CloningSettings, LeagueSettings, configure
+from rts_baselines.training.checkpoint import model_state
+from rts_baselines.training.config import Budget, configure
 from rts_baselines.training.learning import learn
-from rts_baselines.training.models import model_state
 from rts_baselines.training.run import Run
 from rts_baselines.training.seeds import seeded, train_all
+from rts_baselines.training.settings import CloningSettings, LeagueSettings
 
 
 def test_a_clone_acts_as_its_expert_and_waits_for_its_critic(tmp_path):
@@ -43,7 +44,7 @@ def test_a_league_plays_earlier_selves_and_recalls_them(tmp_path):
     league = LeagueSettings(steps_between_selves=ROLLOUT, selves=2, shares={"self": 100})
     changes = {"league": league, "cloning": None}
     run = trained(tmp_path, "league-ppo", 5 * ROLLOUT, changes, rules=str(SHORT_RULES))
-    assert any(game.opponent.startswith("self-") for game in run.episodes)
+    assert any(game.opponent.startswith("self-") for game in games_of(tmp_path))
     assert sorted(run.curriculum.selves) == [ROLLOUT, 4 * ROLLOUT]
     resumed = Run.resume(tmp_path).curriculum
     assert sorted(resumed.selves) == [ROLLOUT, 4 * ROLLOUT]
@@ -75,7 +76,9 @@ def test_a_micro_run_saves_each_head(tmp_path, algorithm):
 def test_a_run_on_units_is_played_from_its_checkpoint(tmp_path):
     options = {"env_id": "RTS-FullUnits-v0", "planes": True, "cell_tiles": 4}
     run = trained(tmp_path, **options)
-    np.testing.assert_equal(model_state(Run.load(tmp_path).model), model_state(run.model))
+    np.testing.assert_equal(model_state(Run.resume(tmp_path).model), model_state(run.model))
+    record = tmp_path / "config.json"  # whose opponent, were it loaded, could run any code
+    record.write_text(record.read_text().replace("soldiers-rush", "no_such_module:Agent"))
     terms = {"games": 3, "opponents": "passive", "rules": SHORT_RULES}
     own, chance = (
         evaluate(agent, "units-v0", **terms).matches[0] for agent in (tmp_path, "random")

@@ -11,15 +11,17 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from baselines.training_runs import ROLLOUT, small_config, trained
+from baselines.training_runs import ROLLOUT, games_of, small_config, trained
+from envs.playing import SHORT_RULES
 from sb3_contrib import MaskablePPO
 
 from rts_agents.learned import load_policy
 from rts_baselines import evaluate, make_vec_env
+from rts_baselines.training.checkpoint import model_state
 from rts_baselines.training.config import Budget
 from rts_baselines.training.learning import learn
-from rts_baselines.training.models import model_state
 from rts_baselines.training.run import Run
+from rts_baselines.training.settings import Aids, HandicapSettings
 
 TRAIN = [sys.executable, str(Path(__file__).parents[2] / "train.py")]
 
@@ -38,15 +40,17 @@ def test_the_same_seed_gives_the_same_weights(tmp_path):
 
 
 def test_seeds_and_sittings_share_no_games(tmp_path):
-    steps = 8 * ROLLOUT
-    other = trained(tmp_path / "1", steps=steps, seed=1)
-    first_sitting = trained(tmp_path / "0", steps=steps, seed=0).episodes
+    steps = 2 * ROLLOUT
+    for seed in (0, 1):
+        trained(tmp_path / str(seed), steps=steps, seed=seed, rules=str(SHORT_RULES))
+    first_sitting = games_of(tmp_path / "0")
     resumed = Run.resume(tmp_path / "0", Budget(steps=steps))
-    assert resumed.episodes == first_sitting
     learn(resumed)
     assert resumed.steps == 2 * steps
-    assert len(resumed.episodes) > len(first_sitting) > 1
-    seeds = [episode.seed for episode in (*resumed.episodes, *other.episodes)]
+    both_sittings = games_of(tmp_path / "0")
+    assert both_sittings[: len(first_sitting)] == first_sitting
+    assert len(both_sittings) > len(first_sitting) > 1
+    seeds = [episode.seed for episode in (*both_sittings, *games_of(tmp_path / "1"))]
     assert len(set(seeds)) == len(seeds)
     assert {seed % 3 for seed in seeds} == {0}  # the training split
 
@@ -67,6 +71,33 @@ def test_a_run_is_saved_and_resumed_without_pickle(tmp_path, monkeypatch, algori
     np.testing.assert_equal(load_policy(tmp_path).policy.scores(observations).argmax(1), expected)
     for archive in tmp_path.glob("*.npz"):
         assert all(name.endswith(".npy") for name in zipfile.ZipFile(archive).namelist())
+
+
+def test_a_resumed_run_keeps_its_curriculum(tmp_path):
+    config = small_config(steps=4 * ROLLOUT, rules=str(SHORT_RULES))
+    aids = Aids(handicap=HandicapSettings(start=0.5, step=0.1, focus_after=3 * ROLLOUT))
+    run = Run.start(config.model_copy(update={"aids": aids}), tmp_path)
+    learn(run)
+    (task,), (weight,) = Run.resume(tmp_path).curriculum.tasks()
+    assert task["handicap"] == run.curriculum.handicaps["soldiers-rush"]
+    assert [weight] == run.curriculum.tasks()[1]
+    assert 0.53 < weight < 1  # it is still focused, and has not won
+
+
+def test_a_run_that_diverges_keeps_its_last_checkpoint(tmp_path):
+    run = Run.start(small_config(), tmp_path)
+    before = (tmp_path / "checkpoint.npz").read_bytes()
+    run.model.policy.value_net.bias.data[0] = np.nan
+    with pytest.raises(ValueError, match="diverged by step 256"):
+        learn(run)
+    assert (tmp_path / "checkpoint.npz").read_bytes() == before
+
+
+def test_warming_up_changes_no_result(tmp_path):
+    warm = Run.start(small_config(), tmp_path / "warm")
+    warm.warm_up()
+    learn(warm)
+    np.testing.assert_equal(model_state(warm.model), model_state(trained(tmp_path / "cold").model))
 
 
 def test_a_clock_policy_ignores_all_else(tmp_path):

@@ -1,6 +1,7 @@
 """Runs that are over in a moment."""
 
 from rts_baselines.training.config import Budget, configure
+from rts_baselines.training.episodes import read_episodes
 from rts_baselines.training.learning import learn
 from rts_baselines.training.run import Run
 
@@ -18,6 +19,10 @@ def small_config(algorithm="maskable-ppo", steps=ROLLOUT, changes=None, **option
     )
     update = {"n_envs": 4, "keywords": keywords} | (changes or {})
     return config.model_copy(update={"settings": config.settings.model_copy(update=update)})
+
+
+def games_of(folder):
+    return list(read_episodes(folder / "episodes.csv"))
 
 
 def trained(folder, *arguments, **options):

@@ -1,6 +1,7 @@
 """A feed-forward policy in NumPy."""
 
 import hashlib
+import itertools
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple, Self
 
@@ -8,6 +9,7 @@ import numpy as np
 import pydantic
 from numpy.typing import NDArray
 
+from rts_agents.learned.arrays import Arrays, check_arrays
 from rts_gym.files import Strict
 
 Floats = NDArray[np.float32]
@@ -27,7 +29,7 @@ class PolicySpec(Strict):
     name: str
     observation_names: tuple[str, ...]
     action_names: tuple[str, ...] = pydantic.Field(min_length=1)
-    inputs: tuple[str, ...]  # the features that the network reads, in its order
+    inputs: tuple[str, ...] = pydantic.Field(min_length=1)  # what the network reads, in its order
     hidden_sizes: tuple[pydantic.PositiveInt, ...]
     activation: Activation
     masked: bool  # whether it keeps to legal actions; one trained without masks plays without
@@ -38,12 +40,21 @@ class PolicySpec(Strict):
     @pydantic.model_validator(mode="after")
     def _inputs_are_observed(self) -> Self:
         if unknown := sorted(set(self.inputs) - set(self.observation_names)):
-            raise ValueError(f"the inputs {unknown} are not among the observation names")
+            raise ValueError(f"the inputs {unknown[:10]} are not among the observation names")
         return self
 
     @property
     def widths(self) -> list[int]:
         return [len(self.inputs), *self.hidden_sizes, (self.heads or 1) * len(self.action_names)]
+
+    @property
+    def arrays(self) -> dict[str, tuple[type, tuple[int, ...]]]:
+        """The type and shape of each of its `layer_arrays`, in their order."""
+        return {
+            f"{part}_{index}": (np.float32, shape)
+            for index, sides in enumerate(itertools.pairwise(self.widths))
+            for part, shape in zip(Layer._fields, (sides, sides[1:]), strict=True)
+        }
 
 
 class Layer(NamedTuple):
@@ -55,10 +66,11 @@ class Policy:
     """Maps observations and masks to actions. It has no state, and rows never affect each other."""
 
     def __init__(self, spec: PolicySpec, layers: Sequence[Layer]) -> None:
-        _check_layers(spec, layers)
+        check_arrays(layer_arrays(layers), spec.arrays)
         self.spec = spec
         self.layers = list(layers)
-        self._columns = [spec.observation_names.index(name) for name in spec.inputs]
+        places = {name: place for place, name in enumerate(spec.observation_names)}
+        self._columns = [places[name] for name in spec.inputs]
 
     def __call__(self, observations: Floats, masks: NDArray[np.bool_]) -> NDArray[np.intp]:
         scores = self.scores(observations)
@@ -95,16 +107,10 @@ def _sample(logits: Floats, observations: Floats) -> NDArray[np.intp]:
     return (cumulative > draws * cumulative[..., -1:]).argmax(axis=2)
 
 
-def _check_layers(spec: PolicySpec, layers: Sequence[Layer]) -> None:
-    widths = spec.widths
-    if len(layers) != len(widths) - 1:
-        raise ValueError(f"expected {len(widths) - 1} layers, found {len(layers)}")
-    for index, layer in enumerate(layers):
-        shapes = (widths[index], widths[index + 1]), (widths[index + 1],)
-        for part, array, shape in zip(Layer._fields, layer, shapes, strict=True):
-            if array.dtype != np.float32 or array.shape != shape:
-                raise ValueError(
-                    f"{part}_{index} must be float32 {shape}, not {array.dtype} {array.shape}"
-                )
-            if not np.isfinite(array).all():
-                raise ValueError(f"{part}_{index} holds values that are not finite")
+def layer_arrays(layers: Sequence[Layer]) -> Arrays:
+    """By the names that they have in a file."""
+    return {
+        f"{part}_{index}": array
+        for index, layer in enumerate(layers)
+        for part, array in layer._asdict().items()
+    }

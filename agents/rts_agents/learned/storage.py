@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from rts_agents import PolicyAgent
-from rts_agents.learned.files import Arrays, read_arrays, write_arrays
-from rts_agents.learned.policy import Layer, Policy, PolicySpec
-from rts_gym.files import FilePath, read_json, validated, write_json
+from rts_agents.learned.arrays import check_arrays, read_arrays, write_arrays
+from rts_agents.learned.policy import Layer, Policy, PolicySpec, layer_arrays
+from rts_gym.files import FilePath, blaming, read_json, validated, write_json
 from rts_gym.game.agents import Agent
 
 SPEC_FILE = "policy.json"
@@ -14,13 +14,8 @@ SHIPPED = Path(__file__).with_name("shipped")
 
 
 def save_policy(policy: Policy, folder: FilePath) -> None:
-    arrays = {
-        f"{part}_{index}": array
-        for index, layer in enumerate(policy.layers)
-        for part, array in layer._asdict().items()
-    }
     Path(folder).mkdir(parents=True, exist_ok=True)
-    write_arrays(Path(folder, WEIGHTS_FILE), arrays)
+    write_arrays(Path(folder, WEIGHTS_FILE), layer_arrays(policy.layers))
     write_json(Path(folder, SPEC_FILE), policy.spec.model_dump())
 
 
@@ -35,10 +30,10 @@ def read_policy(folder: FilePath) -> Policy:
         raise ValueError(f"{folder} holds no {SPEC_FILE}; give the folder of a training run")
     spec = validated(PolicySpec, read_json(spec_path), spec_path)
     arrays = read_arrays(weights_path)
-    try:
-        return Policy(spec, _layers(arrays, len(spec.hidden_sizes) + 1))
-    except ValueError as error:
-        raise ValueError(f"{weights_path}: {error}") from None
+    with blaming(weights_path):
+        check_arrays(arrays, spec.arrays)
+    ordered = [arrays[name] for name in spec.arrays]
+    return Policy(spec, list(map(Layer, ordered[::2], ordered[1::2])))
 
 
 def as_agent(policy: Policy) -> Agent:
@@ -53,10 +48,3 @@ def as_agent(policy: Policy) -> Agent:
     return PolicyAgent(
         policy, spec.name, observation_names=spec.observation_names, action_names=spec.action_names
     )
-
-
-def _layers(arrays: Arrays, count: int) -> list[Layer]:
-    names = [[f"{part}_{index}" for part in Layer._fields] for index in range(count)]
-    if odd := sorted(set(arrays) ^ {name for layer in names for name in layer}):
-        raise ValueError(f"missing or unexpected arrays: {', '.join(odd)}")
-    return [Layer(*(arrays[name] for name in layer)) for layer in names]

@@ -1,10 +1,12 @@
 """The train command, which train.py runs too."""
 
+import contextlib
 import functools
 import gc
 import shlex
 import signal
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -114,12 +116,26 @@ def train(
         if seeds > 1:
             _train_seeds(config, seeds, out, terms)
             return
-        from rts_baselines.training.run import Run
+        with _killed_by_ctrl_c():
+            from rts_baselines.training.run import Run
 
-        run = Run.resume(resume, budget, device) if resume else Run.start(config, out)
+            run = Run.resume(resume, budget, device) if resume else Run.start(config, out)
+            run.warm_up()
         _learn(run)
         if games != 0:
             _benchmark(run.config, run.folder, terms, experts)
+
+
+@contextlib.contextmanager
+def _killed_by_ctrl_c() -> Iterator[None]:
+    """While there is nothing to save: an import or the compiler would delay or swallow it."""
+    handler = signal.getsignal(signal.SIGINT)
+    if handler is not signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
 
 
 def _given(**options: Any) -> dict[str, Any]:
@@ -143,7 +159,7 @@ def _configured(budget: "Budget | None", options: dict[str, Any]) -> "RunConfig"
 
 
 def _train_seeds(config: "RunConfig", count: int, out: Path | None, terms: dict[str, Any]) -> None:
-    from rts_baselines.training.run import new_folder
+    from rts_baselines.training.folder import new_folder
     from rts_baselines.training.seeds import seeded, train_all
 
     out = out or new_folder(config)

@@ -44,7 +44,7 @@ class FullUnits(FullGame):
         require_extra("train", "sb3_contrib", f"a run on {self.env_id}")
         from rts_baselines.training.run import Run
 
-        return Run.load(choice).units_policy()
+        return Run.units_policy(choice)
 
     def as_opponent(self, choice: Any, places: Sequence[Any]) -> Any:
         return FullGame(self.rules).as_agent(choice, places)

@@ -100,7 +100,7 @@ class Venue(ABC):
     def _agent_of_model(self, model: Any, places: Sequence[Any]) -> Any: ...
 
     def _exported(self, model: Any, **options: Any) -> Policy:
-        from rts_baselines.training.networks import export_policy
+        from rts_baselines.training.export import export_policy
 
         env: Any = gym.make(self.env_id, **options).unwrapped
         spaces = env.observation_space, env.action_space

@@ -15,7 +15,7 @@ from rts_agents.modelling.policies import scout_as_usual, scout_harder
 from rts_agents.scripted.styles import ChangingStyle
 from rts_baselines.modelling.benchmark import share_right
 from rts_baselines.modelling.recording import MINUTES, STEPS_A_MINUTE, Game, Tapes, record_games
-from rts_baselines.training.networks import layer_of
+from rts_baselines.training.export import layer_of
 from rts_gym.envs.classify.evidence import TICKS_PER_MINUTE, evidence_names
 from rts_gym.envs.classify.steps import observation_names
 from rts_gym.envs.classify.styles import STYLES

@@ -4,7 +4,7 @@ import statistics
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from rts_agents.learned.files import read_arrays
+from rts_agents.learned.arrays import read_arrays
 from rts_baselines.evaluation.reports import Score
 from rts_baselines.evaluation.suites import SUITES
 from rts_baselines.reproduce.baselines import ROWS, Row, results

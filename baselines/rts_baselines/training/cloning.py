@@ -11,8 +11,8 @@ import torch
 
 from rts_baselines.datasets import joined
 from rts_baselines.demonstrations import Demonstration, demonstrate
-from rts_baselines.training.config import CloningSettings
 from rts_baselines.training.run import Run
+from rts_baselines.training.settings import CloningSettings
 
 BATCH_SIZE = 256
 LEARNING_RATE = 2e-3

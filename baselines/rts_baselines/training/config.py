@@ -1,101 +1,26 @@
 """What a run is asked to do: the user's options, completed from a settings file."""
 
-from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Any, Literal, Self
 
 import pydantic
 
-from rts_agents.learned.policy import Activation, Role
-from rts_baselines.evaluation.suites import FULL_GAME, SUITES
-from rts_baselines.modelling.benchmark import SUITE as CLASSIFY_SUITE
+from rts_agents.learned.policy import Role
+from rts_baselines.evaluation.suites import FULL_GAME
 from rts_baselines.names import named
-from rts_gym.files import FilePath, Strict, read_toml, validated
-
-DEFAULT_SETTINGS = Path(__file__).with_name("settings.toml")
-
-
-class RewardSettings(Strict):
-    """Factors on the terms of the env's reward."""
-
-    win: pydantic.FiniteFloat = 1.0
-    loss: pydantic.FiniteFloat = 1.0
-    economy: pydantic.FiniteFloat = 1.0
-    army: pydantic.FiniteFloat = 1.0
-    damage: pydantic.FiniteFloat = 1.0
-    kills: pydantic.FiniteFloat = 1.0
-    wounds: pydantic.FiniteFloat = 1.0
-    earliness: pydantic.FiniteFloat = 1.0
-    scouting: pydantic.FiniteFloat = 1.0
-
-
-class HandicapSettings(Strict):
-    start: float = pydantic.Field(default=0.0, ge=0, le=1)
-    step: float = pydantic.Field(default=0.0, ge=0, le=1)  # the change after each game
-    # The step from which it meets most the opponents that it beats least; 0 for never.
-    focus_after: pydantic.NonNegativeInt = 0
-
-
-class Aids(Strict):
-    """What helps any algorithm to its first wins. The defaults are no help."""
-
-    reward: RewardSettings = RewardSettings()
-    handicap: HandicapSettings = HandicapSettings()
-    first_logits: dict[
-        str, pydantic.FiniteFloat
-    ] = {}  # by action or pattern; the others start at 0
-
-
-class CloningSettings(Strict):
-    expert: str
-    rounds: pydantic.PositiveInt
-    games: pydantic.PositiveInt  # a round
-    epochs: pydantic.PositiveInt  # after each round, over all the games so far
-    # An untrained critic's advantages are noise, which would undo the cloning.
-    critic_only_steps: pydantic.NonNegativeInt = 0
-
-
-class LeagueSettings(Strict):
-    steps_between_selves: pydantic.PositiveInt
-    selves: pydantic.PositiveInt  # that play at a time
-    # Factors on how often an opponent is met, by its name; "self" is shared by the selves.
-    shares: dict[str, Annotated[pydantic.FiniteFloat, pydantic.Field(gt=0)]] = {}
-
-
-class AlgorithmSettings(Strict):
-    base: str | None = None  # the algorithm, if the table's name is not one
-    n_envs: pydantic.PositiveInt
-    hidden_sizes: list[pydantic.PositiveInt]
-    activation: Activation = "relu"
-    learning_rate: pydantic.PositiveFloat
-    # A second thread gains little on small networks, and stalls them on a busy machine.
-    torch_threads: pydantic.PositiveInt = 1
-    keywords: dict[str, Any] = {}
-    cloning: CloningSettings | None = None
-    league: LeagueSettings | None = None
-
-
-class AlgorithmTable(AlgorithmSettings):
-    """With what it changes of its environment's table."""
-
-    env: dict[str, Any] = {}
-    aids: Aids | None = None
-
-
-class EnvSettings(Strict):
-    suite: str
-    opponents: list[str] = pydantic.Field(min_length=1)
-    minutes: pydantic.PositiveFloat
-    env: dict[str, Any] = {}
-    aids: Aids = Aids()
-    assist: dict[Role, Aids] = {}  # the aids of each manager's seat, whose actions are its own
-    algorithms: dict[str, AlgorithmTable]
+from rts_baselines.training.settings import (
+    DEFAULT_SETTINGS,
+    Aids,
+    AlgorithmSettings,
+    read_settings,
+)
+from rts_gym.files import FilePath, Strict, validated
 
 
 class Budget(Strict):
     """How long to train: by the clock, or by the number of env steps."""
 
-    minutes: float | None = pydantic.Field(default=None, gt=0, allow_inf_nan=False)
-    steps: pydantic.PositiveInt | None = None
+    minutes: float | None = pydantic.Field(default=None, gt=0)
+    steps: int | None = pydantic.Field(default=None, gt=0, lt=2**39)  # see Run.first_env_seed
 
     @pydantic.model_validator(mode="after")
     def _has_one_limit(self) -> Self:
@@ -142,6 +67,11 @@ class RunConfig(Strict):
         return self.settings.base or self.algorithm
 
     @property
+    def opponents(self) -> list[Any]:
+        given = self.env_keywords.get("opponent", [])
+        return list(given) if isinstance(given, list | tuple) else [given]
+
+    @property
     def name(self) -> str:
         return "-".join([self.algorithm, *(self.observe or []), *filter(None, [self.assist])])
 
@@ -171,9 +101,7 @@ def configure(
 ) -> RunConfig:
     """A run's configuration. What is not given here comes from the settings file."""
     env_id = env_id.removeprefix("rts_gym:")
-    table = named("environment", env_id, read_toml(settings_file))
-    defaults = validated(EnvSettings, table, settings_file)
-    named("suite", defaults.suite, dict.fromkeys([*SUITES, CLASSIFY_SUITE]))  # before the training
+    defaults = named("environment", env_id, read_settings(settings_file))
     chosen = named("algorithm", algorithm, defaults.algorithms)
     settings = chosen.model_dump(exclude={"env", "aids"})
     if expert is not None:

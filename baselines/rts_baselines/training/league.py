@@ -9,16 +9,17 @@ from stable_baselines3.common.vec_env import VecEnv
 
 from rts_agents.learned import Policy, load_policy, save_policy
 from rts_agents.learned.storage import SPEC_FILE
-from rts_baselines.training.config import HandicapSettings, LeagueSettings
 from rts_baselines.training.lessons import FadingHandicap
+from rts_baselines.training.settings import HandicapSettings, LeagueSettings
 from rts_gym.game.agents import Agent
 
 LEAGUE_FOLDER = "league"
 SELF = "self"  # an earlier self is named "self-STEPS"
-LEAST_NEED = 0.1  # so that it does not forget how to beat an opponent
 
 
 class League(FadingHandicap):
+    spare_need = 0.1
+
     def __init__(
         self,
         envs: VecEnv,
@@ -49,10 +50,10 @@ class League(FadingHandicap):
             for age in (saved[-1 - place] for place in places)
         }
 
-    def tasks(self) -> tuple[list[dict[str, Any]], list[float]] | None:
-        shares = self.league.shares
-        tasks = self._handicapped() + [{"opponent": agent} for agent in self.selves.values()]
-        priors = [shares.get(opponent.name, 1.0) for opponent in self.opponents]
-        priors += [shares.get(SELF, 1.0) / len(self.selves) for _ in self.selves]
-        needs = (max(self.setbacks[task["opponent"].name], LEAST_NEED) for task in tasks)
-        return tasks, [prior * need for prior, need in zip(priors, needs, strict=True)]
+    def _shares(self) -> list[tuple[Agent, float]]:
+        shares, selves = self.league.shares, self.selves.values()
+        others = [(opponent, shares.get(opponent.name, 1.0)) for opponent in self.opponents]
+        return others + [(agent, shares.get(SELF, 1.0) / len(selves)) for agent in selves]
+
+    def _is_focused(self) -> bool:
+        return True

@@ -4,6 +4,7 @@ import contextlib
 import functools
 import sys
 import time
+from collections.abc import Iterable
 from statistics import fmean
 from typing import Any
 
@@ -11,19 +12,19 @@ import numpy as np
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 from stable_baselines3.common.callbacks import BaseCallback
-from stable_baselines3.common.logger import configure
+from stable_baselines3.common.logger import Logger, TensorBoardOutputFormat
+from tensorboard.compat.proto.event_pb2 import Event, SessionLog
 
 from rts_baselines.training.cloning import clone
-from rts_baselines.training.config import CloningSettings
 from rts_baselines.training.episodes import Episode
+from rts_baselines.training.folder import TENSORBOARD_FOLDER, locked
 from rts_baselines.training.league import League
 from rts_baselines.training.models import freeze_actor, schedule_by
 from rts_baselines.training.run import Run
+from rts_baselines.training.settings import CloningSettings
 
-TENSORBOARD_FOLDER = "tensorboard"
 SECONDS_BETWEEN_REPORTS = 1
 SECONDS_BETWEEN_CHECKPOINTS = 30
-RECENT_GAMES = 300
 
 
 def learn(run: Run, shows_bar: bool = True) -> None:
@@ -31,15 +32,23 @@ def learn(run: Run, shows_bar: bool = True) -> None:
     model, step_limit = run.model, run.config.budget.steps or sys.maxsize
     schedule_by(model, lambda: run.share_left)
     run.envs.seed(run.first_env_seed)
-    model.set_logger(configure(str(run.folder / TENSORBOARD_FOLDER), ["tensorboard"]))
-    with contextlib.ExitStack() as stack:
+    with locked(run.folder), contextlib.ExitStack() as stack:
+        model.set_logger(_tensorboard_logger(run))
         for cleanup in (run.envs.close, model.logger.close, run.save):
             stack.callback(cleanup)
-        if run.config.settings.cloning and run.steps == 0:
+        if run.config.settings.cloning and run.seconds == 0:
             _clone(run, run.config.settings.cloning)
         if run.share_left > 0:
             monitor = _Monitor(run, stack.enter_context(_progress_bar(shows_bar)))
             model.learn(step_limit - run.steps, monitor, reset_num_timesteps=False)
+
+
+def _tensorboard_logger(run: Run) -> Logger:
+    """A session's start makes TensorBoard hide what a killed sitting logged from that step on."""
+    output: Any = TensorBoardOutputFormat(str(run.folder / TENSORBOARD_FOLDER))
+    start = Event(session_log=SessionLog(status=SessionLog.START))
+    output.writer.file_writer.add_event(start, step=run.steps + 1)
+    return Logger(None, [output])
 
 
 def _clone(run: Run, settings: CloningSettings) -> None:
@@ -48,6 +57,7 @@ def _clone(run: Run, settings: CloningSettings) -> None:
     for status in clone(run, settings):
         print(status, file=sys.stderr)
     run.seconds, run.cpu_seconds = time.monotonic() - start, time.process_time() - cpu_start
+    run.save()
 
 
 def _progress_bar(is_shown: bool) -> Progress:
@@ -79,21 +89,22 @@ class _Monitor(BaseCallback):
         run, league = self.run, self.run.curriculum
         if cloning := run.config.settings.cloning:
             freeze_actor(run.model, run.steps < cloning.critic_only_steps)
+        # Between rollouts, where every step that is counted has been learnt from.
         if isinstance(league, League) and league.is_due(run.steps):
+            self._checkpoint()  # so that a kill leaves no self that is newer than the checkpoint
             league.enrol(run.policy(), run.steps)
+        elif run.seconds - self.saved_at >= SECONDS_BETWEEN_CHECKPOINTS:
+            self._checkpoint()
 
     def _on_step(self) -> bool:
         run, (origin, cpu_origin) = self.run, self.origins
         run.seconds = max(time.monotonic() - origin, run.seconds)
         run.cpu_seconds = time.process_time() - cpu_origin
         for index in np.flatnonzero(self.locals["dones"]):
-            run.episodes.append(self._episode(self.locals["infos"][index]))
+            run.episodes.add(self._episode(self.locals["infos"][index]))
         if run.seconds - self.reported_at >= SECONDS_BETWEEN_REPORTS:
             self.reported_at = run.seconds
             self._report()
-        if run.seconds - self.saved_at >= SECONDS_BETWEEN_CHECKPOINTS:
-            self.saved_at = run.seconds
-            self._checkpoint()
         # SB3 itself ends a budget of steps, after it has learnt from the last rollout.
         return run.config.budget.minutes is None or run.share_left > 0
 
@@ -116,7 +127,7 @@ class _Monitor(BaseCallback):
 
     def _report(self) -> None:
         run = self.run
-        recent = run.episodes[-RECENT_GAMES:]
+        recent = run.episodes.recent
         for opponent in {episode.opponent for episode in recent}:
             games = [episode for episode in recent if episode.opponent == opponent]
             self.logger.record(f"win_rate/{opponent}", _win_rate(games))
@@ -125,6 +136,7 @@ class _Monitor(BaseCallback):
         self.bar.refresh()
 
     def _checkpoint(self) -> None:
+        self.saved_at = self.run.seconds
         self.run.save()
         if not self.bar.console.is_terminal:  # a log file would otherwise stay empty to the end
             self.bar.console.out(f"{self.run.folder.name}  {self._status()}", highlight=False)
@@ -133,12 +145,12 @@ class _Monitor(BaseCallback):
         run = self.run
         minutes, seconds = divmod(int(run.seconds), 60)
         status = f"{minutes}:{seconds:02}  {run.steps:,} steps"
-        if recent := run.episodes[-RECENT_GAMES:]:
+        if recent := run.episodes.recent:
             status += f"  won {_win_rate(recent):.0%} of the last {len(recent)}"
         if recent and run.config.aids.handicap.start > 0:
             status += f"  handicap {fmean(run.curriculum.handicaps.values()):.0%}"
         return status
 
 
-def _win_rate(episodes: list[Episode]) -> float:
+def _win_rate(episodes: Iterable[Episode]) -> float:
     return fmean(episode.outcome == "win" for episode in episodes)

@@ -8,12 +8,12 @@ import numpy as np
 from stable_baselines3.common.vec_env import VecEnv, VecEnvWrapper
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvObs, VecEnvStepReturn
 
-from rts_baselines.training.config import HandicapSettings, RewardSettings
+from rts_baselines.training.settings import HandicapSettings, RewardSettings
+from rts_gym.game.agents import Agent
 from rts_gym.game.registry import load_agent
 
 STEPS_BETWEEN_CHANGES = 128  # of the whole batch; setting tasks reloads the maps
 MEMORY_GAMES = 50  # of the running mean of the games not won
-SPARE_NEED = 0.02  # so that it does not forget how to beat an opponent
 
 
 class WeightedReward(VecEnvWrapper):
@@ -48,14 +48,16 @@ class FadingHandicap(VecEnvWrapper):
     help. A game's last info gets the `handicap` that it was played with.
     """
 
+    spare_need = 0.02  # added to an opponent's setbacks, so that none is forgotten
+
     def __init__(self, envs: VecEnv, opponents: Sequence[Any], settings: HandicapSettings) -> None:
         super().__init__(envs)
         self.settings = settings
         self.opponents = [load_agent(choice) for choice in opponents]
         self.handicaps = {opponent.name: settings.start for opponent in self.opponents}
         self.setbacks: dict[str, float] = defaultdict(lambda: 0.5)  # the share of games not won
+        self.steps = 0  # of all the envs, over all sittings
         self._in_force: dict[str, float] = {}
-        self._steps = 0
 
     def reset(self) -> VecEnvObs:
         self._apply()
@@ -69,8 +71,8 @@ class FadingHandicap(VecEnvWrapper):
             info["handicap"] = self._in_force_at_start[index].get(info["opponent"], 0.0)
             self._in_force_at_start[index] = self._in_force
             self.record(info["opponent"], info["outcome"] == "win")
-        self._steps += 1
-        if self._steps % STEPS_BETWEEN_CHANGES == 0:
+        self.steps += self.num_envs
+        if self.steps // self.num_envs % STEPS_BETWEEN_CHANGES == 0:
             self._apply()
         return observations, rewards, dones, infos
 
@@ -81,22 +83,27 @@ class FadingHandicap(VecEnvWrapper):
             handicap = min(max(self.handicaps[opponent] + step, 0.0), self.settings.start)
             self.handicaps[opponent] = round(handicap, 6)
 
-    def tasks(self) -> tuple[list[dict[str, Any]], list[float]] | None:
-        """The arguments of `set_tasks`, or None if the env can go on as it is."""
-        if self.opponents and 0 < self.settings.focus_after <= self._steps * self.num_envs:
-            needs = [self.setbacks[each.name] + SPARE_NEED for each in self.opponents]
-            return self._handicapped(), needs
-        if self.settings.start == 0 or self.handicaps == self._in_force:
-            return None
-        return self._handicapped(), [1.0] * len(self.opponents)
-
-    def _handicapped(self) -> list[dict[str, Any]]:
-        return [
-            {"opponent": opponent, "handicap": self.handicaps[opponent.name]}
-            for opponent in self.opponents
+    def tasks(self) -> tuple[list[dict[str, Any]], list[float]]:
+        """The arguments of `set_tasks`."""
+        shares = self._shares()
+        tasks = [
+            {"opponent": opponent, "handicap": self.handicaps.get(opponent.name, 0.0)}
+            for opponent, _ in shares
         ]
+        return tasks, [share * self._need(opponent.name) for opponent, share in shares]
+
+    def _shares(self) -> list[tuple[Agent, float]]:
+        """Who is met, and how often when all are equally hard to beat."""
+        return [(opponent, 1.0) for opponent in self.opponents]
+
+    def _is_focused(self) -> bool:
+        """Whether it meets most the opponents that it beats least."""
+        return 0 < self.settings.focus_after <= self.steps
+
+    def _need(self, opponent: str) -> float:
+        return self.setbacks[opponent] + self.spare_need if self._is_focused() else 1.0
 
     def _apply(self) -> None:
-        if tasks := self.tasks():
+        if self.opponents and (self._is_focused() or self.handicaps != self._in_force):
             self._in_force = dict(self.handicaps)
-            self.venv.env_method("set_tasks", *tasks)
+            self.venv.env_method("set_tasks", *self.tasks())

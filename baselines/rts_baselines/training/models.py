@@ -1,11 +1,9 @@
-"""Build a Stable-Baselines3 model for a run, and keep its state as plain arrays."""
+"""Build a Stable-Baselines3 model for a run."""
 
 import fnmatch
-from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
 import torch
 from gymnasium import spaces
 from stable_baselines3 import A2C, DQN, PPO
@@ -13,12 +11,11 @@ from stable_baselines3.common.base_class import BaseAlgorithm
 from stable_baselines3.common.on_policy_algorithm import OnPolicyAlgorithm
 from stable_baselines3.common.vec_env import VecEnv, VecNormalize
 
-from rts_agents.learned.files import Arrays
 from rts_baselines.evaluation.suites import FULL_UNITS
-from rts_baselines.extractor import GameExtractor
+from rts_baselines.extractor import ChosenFeatures, GameExtractor
 from rts_baselines.names import named
 from rts_baselines.training.config import RunConfig
-from rts_baselines.training.networks import ACTIVATIONS, ChosenFeatures
+from rts_baselines.training.export import ACTIVATIONS
 from rts_baselines.training.ppo import LeanMaskablePolicy, LeanMaskablePPO
 
 FINAL_LEARNING_RATE_SHARE = 0.1
@@ -48,9 +45,10 @@ def build_model(config: RunConfig, envs: VecEnv) -> BaseAlgorithm:
             learning_rate=settings.learning_rate,
             policy_kwargs=_policy_keywords(config, envs),
             seed=config.seed,
-            **{"device": _checked_device(config.device)} | settings.keywords,
+            device=_checked_device(config.device),
+            **settings.keywords,
         )
-    except (TypeError, AssertionError) as error:  # how SB3 refuses a keyword, or its value
+    except (TypeError, AssertionError, MemoryError) as error:  # how SB3 refuses a keyword
         raise ValueError(f"the keywords of {config.algorithm}: {error}") from error
     normalized.gamma = model.gamma
     if isinstance(model, OnPolicyAlgorithm):
@@ -111,39 +109,3 @@ def schedule_by(model: BaseAlgorithm, share_left: Callable[[], float]) -> None:
     if isinstance(model, DQN):
         exploration = model.exploration_schedule
         model.exploration_schedule = lambda _: exploration(share_left())
-
-
-def model_state(model: BaseAlgorithm) -> Arrays:
-    """The weights, the optimiser's moments and the normaliser's. SB3's `save` would pickle them."""
-    tensors = {f"policy/{name}": tensor for name, tensor in model.policy.state_dict().items()}
-    for index, moments in model.policy.optimizer.state_dict()["state"].items():
-        tensors |= {f"optimizer/{index}/{name}": tensor for name, tensor in moments.items()}
-    arrays = {name: tensor.numpy(force=True) for name, tensor in tensors.items()}
-    return arrays | {key: np.array(getattr(*place)) for key, place in _statistics(model).items()}
-
-
-def restore_model_state(model: BaseAlgorithm, arrays: Arrays) -> None:
-    weights: dict[str, torch.Tensor] = {}
-    moments: dict[int, dict[str, torch.Tensor]] = defaultdict(dict)
-    for key, array in arrays.items():
-        match key.split("/"):
-            case ["policy", name]:
-                weights[name] = torch.tensor(array)
-            case ["optimizer", index, name]:
-                moments[int(index)][name] = torch.tensor(array)
-    model.policy.load_state_dict(weights)
-    optimizer = model.policy.optimizer
-    optimizer.load_state_dict(optimizer.state_dict() | {"state": moments})
-    for key, (statistic, part) in _statistics(model).items():
-        setattr(statistic, part, arrays[key].reshape(np.shape(getattr(statistic, part))))
-
-
-def _statistics(model: BaseAlgorithm) -> dict[str, tuple[object, str]]:
-    """The object and attribute that hold each of the normaliser's figures."""
-    normalizer: Any = model.get_vec_normalize_env()
-    features = normalizer.obs_rms["features"] if normalizer.norm_obs_keys else normalizer.obs_rms
-    return {
-        f"normalizer/{name}/{part}": (statistic, part)
-        for name, statistic in [("obs_rms", features), ("ret_rms", normalizer.ret_rms)]
-        for part in ("mean", "var", "count")
-    }

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from rts_baselines.training.config import RunConfig
+from rts_baselines.training.folder import CHECKPOINT_FILE, CONFIG_FILE, read_record
 from rts_baselines.training.learning import learn
-from rts_baselines.training.run import CHECKPOINT_FILE, CONFIG_FILE, EPISODES_FILE, Run, read_record
+from rts_baselines.training.run import Run
 from rts_baselines.workers import run_jobs
 
 
@@ -21,7 +22,7 @@ def seeded(config: RunConfig, count: int, folder: Path) -> dict[Path, RunConfig]
 def train_all(runs: Mapping[Path, RunConfig], jobs: int) -> None:
     """Spend what is left of each run's budget. A cluster's workers must share these folders."""
     for folder, config in runs.items():
-        if (folder / CHECKPOINT_FILE).exists() and read_record(folder).config != config:
+        if (folder / CONFIG_FILE).exists() and read_record(folder).config != config:
             raise ValueError(f"{folder} holds a run with other settings; give another --out")
     run_jobs(_finish, list(runs.items()), jobs)
     if lost := [folder for folder in runs if not (folder / CHECKPOINT_FILE).exists()]:
@@ -32,12 +33,7 @@ def train_all(runs: Mapping[Path, RunConfig], jobs: int) -> None:
 
 def _finish(job: tuple[Path, RunConfig]) -> None:
     folder, config = job
-    if (folder / CHECKPOINT_FILE).exists():
-        run = Run.resume(folder)
-    else:
-        for name in (CONFIG_FILE, EPISODES_FILE):  # of a try that died before its first checkpoint
-            (folder / name).unlink(missing_ok=True)
-        run = Run.start(config, folder)
+    run = Run.resume(folder) if (folder / CONFIG_FILE).exists() else Run.start(config, folder)
     if run.share_left > 0:
         learn(run, shows_bar=False)
     run.envs.close()

@@ -1,31 +1,20 @@
-"""The torch side of a policy, and its conversion to NumPy."""
+"""Convert a Stable-Baselines3 model to a policy that plays in NumPy."""
 
 from collections.abc import Sequence
 from typing import Any
 
-import gymnasium as gym
 import numpy as np
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3.common.base_class import BaseAlgorithm
-from stable_baselines3.common.torch_layers import BaseFeaturesExtractor, FlattenExtractor
+from stable_baselines3.common.torch_layers import FlattenExtractor
 from stable_baselines3.dqn.policies import DQNPolicy
-from torch import Tensor, nn
+from torch import nn
 
 from rts_agents.learned import Layer, Policy, PolicySpec
 from rts_agents.learned.policy import Activation, Role
+from rts_baselines.extractor import ChosenFeatures
 
 ACTIVATIONS: dict[Activation, type[nn.Module]] = {"relu": nn.ReLU, "tanh": nn.Tanh}
-
-
-class ChosenFeatures(BaseFeaturesExtractor):
-    """Shows a network only some columns of the observation."""
-
-    def __init__(self, observation_space: gym.Space[Any], columns: list[int]) -> None:
-        super().__init__(observation_space, len(columns))
-        self.columns = columns
-
-    def forward(self, observations: Tensor) -> Tensor:
-        return observations[:, self.columns]
 
 
 def export_policy(

@@ -1,0 +1,64 @@
+"""A run's folder: the names of its files, and who may write in it."""
+
+import contextlib
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import filelock
+
+from rts_baselines.training.config import RunConfig, RunRecord
+from rts_gym.files import FilePath, read_json, validated
+
+CONFIG_FILE = "config.json"
+CHECKPOINT_FILE = "checkpoint.npz"
+EPISODES_FILE = "episodes.csv"
+CURVE_FILE = "learning-curve.png"
+TENSORBOARD_FOLDER = "tensorboard"
+
+_LOCK_FILE = ".lock"
+_UNFINISHED = ".*.unfinished"  # what a killed `write_atomically` leaves
+
+
+def new_folder(config: RunConfig) -> Path:
+    return Path("runs", f"{time.strftime('%Y%m%d-%H%M%S')}-{config.name}-seed{config.seed}")
+
+
+def read_record(folder: FilePath) -> RunRecord:
+    path = Path(folder, CONFIG_FILE)
+    if not path.is_file():
+        raise ValueError(f"{folder} holds no {CONFIG_FILE}; give the folder of a training run")
+    return validated(RunRecord, read_json(path), path)
+
+
+def contents(folder: Path) -> set[str]:
+    """The names in a folder, without what writing in it leaves behind."""
+    return {path.name for path in folder.iterdir() if not path.match(_UNFINISHED)} - {_LOCK_FILE}
+
+
+@contextlib.contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Be the folder's only writer. The system frees the lock of a process that is killed."""
+    try:
+        lock = filelock.FileLock(folder / _LOCK_FILE).acquire(blocking=False)
+    except filelock.Timeout:
+        raise ValueError(f"{folder} is being trained by another process") from None
+    with lock:
+        for path in list(folder.rglob(_UNFINISHED)):
+            path.unlink()
+        yield
+
+
+@contextlib.contextmanager
+def claimed(folder: Path) -> Iterator[None]:
+    """Lock a new or empty folder."""
+    folder.mkdir(parents=True, exist_ok=True)
+    _require_empty(folder)  # before the lock, which would leave its file in a stranger's folder
+    with locked(folder):
+        _require_empty(folder)  # in case two runs start at the same moment
+        yield
+
+
+def _require_empty(folder: Path) -> None:
+    if contents(folder):
+        raise ValueError(f"{folder} is not empty; continue it with --resume, or give another --out")

@@ -16,7 +16,7 @@ from scipy.stats import binomtest
 
 from rts_agents.micro.searches import AlphaBeta, Portfolio, Uct
 from rts_agents.micro.tactician.agent import Tactician
-from rts_gym.arena.agents import ArenaAgent, Mind
+from rts_gym.arena.agents import ArenaAgent, Mind, ScriptAgent
 from rts_gym.arena.batch import Batch
 from rts_gym.arena.bout import Bout
 from rts_gym.arena.match import Fixture, play
@@ -29,7 +29,7 @@ from rts_gym.arena.units import Units
 from rts_gym.compiled import entry
 from rts_gym.game.splits import Split, game_seed
 
-SCRIPTS = [script.name.lower().replace("_", "-") for script in Script if script < Script.RANDOM]
+SCRIPTS = [ScriptAgent(script).name for script in Script if script < Script.RANDOM]
 SEARCHES = ["alpha-beta", "uct", "portfolio"]
 app = typer.Typer(help=__doc__, add_completion=False)
 

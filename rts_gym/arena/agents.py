@@ -12,6 +12,7 @@ from rts_gym.compiled import entry
 # Given an array of one bout, it writes its seat's orders. It holds its memory of that fight but not
 # the bout, so that a batch can be copied or pickled.
 Mind: TypeAlias = Callable[[Any], None]
+MAX_PERIOD = 1_000_000
 
 
 class ArenaAgent(ABC):
@@ -42,16 +43,7 @@ def _follow_script(bouts: Sequence[Bout], seat: int, script: int) -> None:
 
 def ask_every(bouts: Any, seat: int, period: int) -> None:
     """Have the fight wait for the seat's mind each `period` frames, or at EACH_TURN."""
+    if not 0 <= period <= MAX_PERIOD:
+        raise ValueError(f"period must be from 0 to {MAX_PERIOD:,} frames, not {period}")
     players = bouts["players"]
     players["control"][0, seat], players["period"][0, seat] = Control.ASKED, period
-
-
-random = ScriptAgent(Script.RANDOM)
-attack_closest = ScriptAgent(Script.ATTACK_CLOSEST)
-attack_weakest = ScriptAgent(Script.ATTACK_WEAKEST)
-attack_value = ScriptAgent(Script.ATTACK_VALUE)
-no_overkill = ScriptAgent(Script.NO_OVERKILL)
-kiter = ScriptAgent(Script.KITER)
-kiter_value = ScriptAgent(Script.KITER_VALUE)
-no_overkill_caster = ScriptAgent(Script.NO_OVERKILL_CASTER)
-computer = ScriptAgent(Script.COMPUTER)

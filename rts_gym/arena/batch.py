@@ -1,6 +1,7 @@
 """Any number of fights, with agents or standing orders in their seats."""
 
 import functools
+import operator
 from collections.abc import Sequence
 from typing import Any, Literal
 
@@ -8,8 +9,9 @@ import numpy as np
 
 from rts_gym.arena.agents import ArenaAgent, Mind
 from rts_gym.arena.bout import Bout, Control, advance_bout, is_due, prefetch_after, start_bout
+from rts_gym.arena.deployment import Setup
 from rts_gym.arena.orders import DIRECTIONS, Verb, object_of, verb_of
-from rts_gym.arena.scenarios import Scenario, ScenarioChoice, Setup, load_scenario
+from rts_gym.arena.scenarios import Scenario, ScenarioChoice, load_scenario
 from rts_gym.arena.state import NEVER, NOBODY, Effect, Ending, UnitTable, winner
 from rts_gym.arena.units import UnitsChoice, load_units
 from rts_gym.compiled import Matrix, Vector, entry, new_records, recognised
@@ -51,13 +53,17 @@ class Batch:
                 f"a fight needs seat 0 or 1 and a seed below 2**63, not {seat}, {seed}"
             )
         bouts, units, minds = self.bouts[index, np.newaxis], self.units, self._minds[index]
-        _start(bouts, units.table, _setup(load_scenario(scenario), units), seed, seat)
+        _start(
+            bouts, units.table, _setup(load_scenario(scenario), units), operator.index(seed), seat
+        )
         first, second = agents
         minds[seat] = first.join(bouts, seat, units) if first else None
         minds[1 - seat] = second.join(bouts, 1 - seat, units) if second else None
 
     def order(self, index: int, seat: int, orders: Sequence[int]) -> None:
         """Set the standing orders of a seat's first slots. See `orders.order_to`."""
+        if seat not in (0, 1):
+            raise ValueError(f"a seat is 0 or 1, not {seat}")
         sizes = self.bouts["fight"]["armies"]["slots"][index]
         if len(orders) > sizes[seat]:
             raise ValueError(f"{len(orders)} orders for an army of {sizes[seat]}")
@@ -75,7 +81,7 @@ class Batch:
         """Play each fight for so many frames, or to its end."""
         if frames < 1:
             raise ValueError(f"frames must be at least 1, not {frames}")
-        frames = min(frames, NEVER)
+        frames = min(operator.index(frames), NEVER)
         while _advance(self.bouts, self.units.table, frames, self._until, self._due):
             frames = 0  # go on to the same frames
             for index, seat in np.argwhere(self._due).tolist():

@@ -5,9 +5,9 @@ from enum import IntEnum
 from typing import Annotated
 
 from rts_gym.arena.computer import caster_move, computer_move
+from rts_gym.arena.deployment import Setup, start_fight
 from rts_gym.arena.lanes import count, prefetch
 from rts_gym.arena.orders import STOP, Move
-from rts_gym.arena.scenarios import Setup, start_fight
 from rts_gym.arena.scripts import Script, random_move, script_move
 from rts_gym.arena.state import MAX_UNITS, NEVER, Fight, UnitTable, is_over
 from rts_gym.arena.turn import play_turn

@@ -174,7 +174,7 @@ def _next_member(context: Any, builder: Any, _: Any, arguments: Any, result: Any
 
 
 _define_operators()
-_Column = Vector[np.int32] | Vector[np.uint32]
+_Column = Vector[np.int32]
 _Operand = Lanes | int
 
 load: Callable[[_Column, int], Lanes] = _primitive(_LANES, types.Array, types.int64)(_load)

@@ -1,7 +1,8 @@
 """The rules of spells, potions and regeneration. Only a fight that `has_magic` comes here.
 
 Within a turn blows land first, then harmful spells, then healing, which comes too late for a unit
-with no hit points left. Each stage is done for both seats before the next, so neither gains.
+with no hit points left, and last the splash on friends. Each stage is done for both seats before
+the next, so neither gains.
 """
 
 from collections.abc import Sequence

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from rts_gym.arena.bout import Bout
+from rts_gym.arena.deployment import clear_field
 from rts_gym.arena.lanes import count, members
-from rts_gym.arena.scenarios import clear_field
+from rts_gym.arena.schema import MAX_HP
 from rts_gym.arena.scripts import Script, play_out
 from rts_gym.arena.state import MAX_UNITS, NEVER, Army, UnitTable, enlist, facing
 from rts_gym.arena.turn import check_survivors
@@ -49,7 +50,7 @@ class Predictor:
         stride = -(-max(len(own), len(enemy), 1) // MAX_UNITS)
         own, enemy = own[::stride], enemy[::stride]
         kinds = np.array([self.units.kind(name) for name, _ in (*own, *enemy)], np.int64)
-        hps = [hp for _, hp in (*own, *enemy)]
+        hps = [min(hp, MAX_HP) for _, hp in (*own, *enemy)]
         if min(hps, default=1) < 1:
             raise ValueError(f"hit points must be at least 1, not {min(hps)}")
         table = self.units.table

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 import pydantic
 
-from rts_gym.arena.agents import ArenaAgent, Mind, ask_every
+from rts_gym.arena.agents import MAX_PERIOD, ArenaAgent, Mind, ask_every
 from rts_gym.arena.bout import DECISION_FRAMES
 from rts_gym.arena.orders import DRINK, STOP, Direction, Verb, order_to
 from rts_gym.arena.state import facing
@@ -50,6 +50,8 @@ class ArenaView:
         self.units = units
         self.own = self._fighters(bout.fight.armies[seat], facing(seat))
         self.enemies = self._fighters(bout.fight.armies[1 - seat], facing(seat))
+        # The actor may sort its lists, or take from them.
+        self._armies = {"own": frozenset(self.own), "enemies": frozenset(self.enemies)}
         self._orders = bout.moves[seat].orders
 
     def stop(self, unit: Fighter) -> None:
@@ -59,24 +61,30 @@ class ArenaView:
         self._give(unit, order_to(Verb.MOVE, Direction(direction)))
 
     def attack(self, unit: Fighter, enemy: Fighter) -> None:
-        self._give(unit, order_to(Verb.ATTACK, _slot(enemy, self.enemies, "enemies")))
+        self._give(unit, order_to(Verb.ATTACK, self._slot(enemy, "enemies")))
 
     def flee(self, unit: Fighter, enemy: Fighter) -> None:
-        self._give(unit, order_to(Verb.FLEE, _slot(enemy, self.enemies, "enemies")))
+        self._give(unit, order_to(Verb.FLEE, self._slot(enemy, "enemies")))
 
     def cast(self, unit: Fighter, target: Fighter) -> None:
         """A healing spell takes a friend, and any other an enemy. The unit stands until it can."""
+        self._slot(unit, "own")
         spell = self.units.spec.units[unit.name].spell
         if spell is None:
             raise ValueError(f"a {unit.name} has no spell")
-        army, name = (self.own, "own") if spell.effect == "heal" else (self.enemies, "enemies")
-        self._give(unit, order_to(Verb.CAST, _slot(target, army, name)))
+        army = "own" if spell.effect == "heal" else "enemies"
+        self._give(unit, order_to(Verb.CAST, self._slot(target, army)))
 
     def drink(self, unit: Fighter) -> None:
         self._give(unit, DRINK)
 
     def _give(self, unit: Fighter, order: int) -> None:
-        self._orders[_slot(unit, self.own, "own")] = order
+        self._orders[self._slot(unit, "own")] = order
+
+    def _slot(self, unit: Fighter, army: str) -> int:
+        if not isinstance(unit, Fighter) or unit not in self._armies[army]:
+            raise ValueError(f"{unit!r} is not one of this view's `{army}`")
+        return unit.slot
 
     def _fighters(self, army: Any, sign: int) -> list[Fighter]:
         table = np.array([army[name] for name in _COLUMNS])[:, : army["slots"]]
@@ -89,12 +97,6 @@ class ArenaView:
         ]
 
 
-def _slot(unit: Fighter, army: list[Fighter], name: str) -> int:
-    if unit not in army:
-        raise ValueError(f"{unit!r} is not one of this view's `{name}`")
-    return unit.slot
-
-
 class Actor(Protocol):
     def act(self, view: ArenaView) -> None: ...
 
@@ -105,7 +107,7 @@ class _Traits(pydantic.BaseModel):
     model_config = pydantic.ConfigDict(from_attributes=True)
 
     name: str = ""
-    period: int = pydantic.Field(default=DECISION_FRAMES, ge=1, le=1_000_000)
+    period: int = pydantic.Field(default=DECISION_FRAMES, ge=1, le=MAX_PERIOD)
 
 
 class PythonAgent(ArenaAgent):

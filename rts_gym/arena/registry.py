@@ -5,11 +5,25 @@ import pkgutil
 from pathlib import Path
 from typing import Any
 
-from rts_gym.arena.agents import ArenaAgent
+from rts_gym.arena.agents import ArenaAgent, ScriptAgent
 from rts_gym.arena.python_agent import PythonAgent
+from rts_gym.arena.scripts import Script
 from rts_gym.game.registry import Entry, resolve_agent
 
-_SCRIPTS = "rts_gym.arena.agents"
+_SCRIPTS = {
+    ScriptAgent(script).name: (script, description)
+    for script, description in [
+        (Script.RANDOM, "Gives each unit a random order."),
+        (Script.ATTACK_CLOSEST, "Attacks the closest enemy."),
+        (Script.ATTACK_WEAKEST, "Attacks the enemy in range with the fewest hit points."),
+        (Script.ATTACK_VALUE, "Attacks the enemy in range with most damage per hit point."),
+        (Script.NO_OVERKILL, "As attack-value, but wastes no blow on the doomed."),
+        (Script.KITER, "As attack-closest, and backs away while it reloads."),
+        (Script.KITER_VALUE, "As attack-value, and backs away while it reloads."),
+        (Script.NO_OVERKILL_CASTER, "As no-overkill, and casts whenever it can."),
+        (Script.COMPUTER, "Hunts heroes, casters and the hurt, and casts with care."),
+    ]
+}
 _SEARCHES = "rts_agents.micro.builtin"
 _TACTICIAN = "rts_agents.micro.tactician.agent"
 _LEARNED = "rts_agents.learned.arena"
@@ -17,19 +31,6 @@ _CASES = "rts_agents.micro.cases.builtin"
 _AGENTS = {
     name: Entry(f"{module}:{name.replace('-', '_')}", description)
     for module, name, description in [
-        (_SCRIPTS, "random", "Gives each unit a random order."),
-        (_SCRIPTS, "attack-closest", "Attacks the closest enemy."),
-        (_SCRIPTS, "attack-weakest", "Attacks the enemy in range with the fewest hit points."),
-        (_SCRIPTS, "attack-value", "Attacks the enemy in range with most damage per hit point."),
-        (_SCRIPTS, "no-overkill", "As attack-value, but wastes no blow on the doomed."),
-        (_SCRIPTS, "kiter", "As attack-closest, and backs away while it reloads."),
-        (_SCRIPTS, "kiter-value", "As attack-value, and backs away while it reloads."),
-        (_SCRIPTS, "no-overkill-caster", "As no-overkill, and casts whenever it can."),
-        (
-            _SCRIPTS,
-            "computer",
-            "Hunts heroes, casters and the hurt, and casts with care.",
-        ),
         (_SEARCHES, "alpha-beta", "Alpha-beta search considering durations."),
         (_SEARCHES, "uct", "UCT search considering durations."),
         (_SEARCHES, "portfolio", "Portfolio Greedy Search."),
@@ -45,7 +46,8 @@ _AGENTS = {
 
 def agent_names() -> dict[str, str]:
     """The built-in arena agents, with a line on each."""
-    return {name: entry.description for name, entry in _AGENTS.items()}
+    scripts = {name: description for name, (_, description) in _SCRIPTS.items()}
+    return scripts | {name: entry.description for name, entry in _AGENTS.items()}
 
 
 def load_agent(choice: Any) -> ArenaAgent:
@@ -62,6 +64,8 @@ def load_agent(choice: Any) -> ArenaAgent:
 
 
 def _find(text: str) -> Any:
+    if text in _SCRIPTS:
+        return ScriptAgent(_SCRIPTS[text][0])
     if text in _AGENTS:
         return pkgutil.resolve_name(_AGENTS[text].target)
     if text and Path(text).is_dir():  # Path("") is the working folder
@@ -70,7 +74,7 @@ def _find(text: str) -> Any:
         return pkgutil.resolve_name("rts_agents.micro.cases:Cbr")(text)
     if ":" not in text:
         raise ValueError(
-            f"unknown arena agent {text!r}: give one of {', '.join(_AGENTS)}, "
+            f"unknown arena agent {text!r}: give one of {', '.join(agent_names())}, "
             "a .toml case base, a training run's folder, module:attr or file.py:Class"
         )
     return resolve_agent(text)

@@ -1,37 +1,38 @@
-"""Who fights, and how the start is drawn from a seed."""
+"""Who fights, and on what field: by name, or from text."""
 
-import math
 import random
 import re
 from collections.abc import Sequence
 from typing import Annotated, Any, Self, TypeAlias
 
-import numpy as np
 from pydantic import Field, model_validator
 
-from rts_gym.arena.state import MAX_UNITS, Ending, Fight, UnitTable, clear_army, enlist, facing
-from rts_gym.arena.turn import check_survivors
+from rts_gym.arena.deployment import Setup
+from rts_gym.arena.state import MAX_UNITS
 from rts_gym.arena.units import PROTOSS, Units
-from rts_gym.compiled import I32, Matrix, Vector, kernel, new_records, record
-from rts_gym.compiled.random import Generator, random_below
+from rts_gym.compiled import new_records
 from rts_gym.files import Strict, validated
 
-SCENARIOS = {
-    "marines-3": "marine:3",
-    "marines-10v11": "marine:10 vs marine:11",
-    "marines-27v30": "marine:27 vs marine:30",
-    "protoss-5": "dragoon:2,zealot:3",
-    "protoss-8": "dragoon:4,zealot:4",
-    "protoss-24": "dragoon:12,zealot:12",
-    "kiting": "vulture:3 vs zealot:4",
-    "heroes-5": "mountain_king:1,wc3_footman:2,rifleman:1,priest:1",
-    "heroes-14": "wc3_paladin:1,archmage:1,mountain_king:1,wc3_footman:3,wc3_knight:2,rifleman:2,"
-    "priest:2,sorceress:1,mortar_team:1",
-}
 # Heroes reach further and die more slowly.
 _HERO_FIELD = {"width": 1600, "height": 1200, "gap": 800, "spread": 200, "time_limit": 7200}
-_FIELDS = {"heroes-5": _HERO_FIELD, "heroes-14": _HERO_FIELD}
-MAX_STAGGER = 8  # frames
+# By name: the armies, and the fields of `Scenario` that differ from the usual.
+_NAMED: dict[str, tuple[str, dict[str, int]]] = {
+    "marines-3": ("marine:3", {}),
+    "marines-10v11": ("marine:10 vs marine:11", {}),
+    "marines-27v30": ("marine:27 vs marine:30", {}),
+    "protoss-5": ("dragoon:2,zealot:3", {}),
+    "protoss-8": ("dragoon:4,zealot:4", {}),
+    "protoss-24": ("dragoon:12,zealot:12", {}),
+    "kiting": ("vulture:3 vs zealot:4", {}),
+    "heroes-5": ("mountain_king:1,wc3_footman:2,rifleman:1,priest:1", _HERO_FIELD),
+    "heroes-14": (
+        "wc3_paladin:1,archmage:1,mountain_king:1,wc3_footman:3,wc3_knight:2,rifleman:2,"
+        "priest:2,sorceress:1,mortar_team:1",
+        _HERO_FIELD,
+    ),
+}
+SCENARIOS = {name: armies for name, (armies, _) in _NAMED.items()}
+MAX_TEXT = 5000  # characters of a scenario
 
 Roster = Annotated[tuple[str, ...], Field(min_length=1, max_length=MAX_UNITS)]
 
@@ -81,14 +82,21 @@ def load_scenario(choice: ScenarioChoice, **changes: Any) -> Scenario:
         return validated(Scenario, dict(choice) | changes, choice.name) if changes else choice
     if not isinstance(choice, str):
         raise TypeError(f"a scenario is a name, armies as text or a Scenario, not {choice!r}")
-    armies = re.split(r"\s+vs\s+", SCENARIOS.get(choice, choice).strip().lower(), maxsplit=1)
+    if len(choice) > MAX_TEXT:
+        raise ValueError(f"a scenario's text has at most {MAX_TEXT:,} characters")
+    text = " ".join(choice.lower().split())
+    name = re.sub("[ _]", "-", text)
+    name, (text, usual) = (name, _NAMED[name]) if name in _NAMED else (choice, (text, {}))
+    armies = re.split(r" vs\.? ", text, maxsplit=1)
     first, second = _roster(armies[0], choice), _roster(armies[-1], choice)
-    fields = {"name": choice, "first": first, "second": second} | _FIELDS.get(choice, {})
+    fields = {"name": name, "first": first, "second": second} | usual
     return validated(Scenario, fields | changes, choice)
 
 
 def random_mix(size: int, types: int, seed: int, names: Sequence[str] = PROTOSS) -> Scenario:
     """Mirror armies of `size` units, of `types` types drawn from `names`, in random shares."""
+    if not 1 <= size <= MAX_UNITS:
+        raise ValueError(f"size must be from 1 to {MAX_UNITS}, not {size}")
     if not 1 <= types <= min(size, len(names)):
         raise ValueError(f"types must be from 1 to {min(size, len(names))}, not {types}")
     dice = random.Random(seed)
@@ -99,8 +107,8 @@ def random_mix(size: int, types: int, seed: int, names: Sequence[str] = PROTOSS)
 
 def _roster(text: str, whole: str) -> list[str]:
     roster: list[str] = []
-    for part in text.split(","):
-        found = re.fullmatch(r"\s*([a-z][\w -]*?)\s*:\s*([0-9]{1,9})\s*", part)
+    for part in re.split("[,;]", text.rstrip(",; ")):
+        found = re.fullmatch(r" ?([a-z][\w -]*?) ?: ?([0-9]{1,9}) ?", part)
         if not found:
             raise ValueError(
                 f"unknown scenario {whole!r}: give one of {', '.join(SCENARIOS)}, an army such as "
@@ -110,69 +118,3 @@ def _roster(text: str, whole: str) -> list[str]:
             raise ValueError(f"{whole!r}: counts start at 1, and an army holds {MAX_UNITS} units")
         roster += [re.sub("[ -]", "_", found[1])] * int(found[2])
     return roster
-
-
-@record
-class Setup:
-    sizes: Annotated[Vector[np.int32], 2]
-    kinds: Annotated[Matrix[np.int32], (2, MAX_UNITS)]
-    width: I32
-    height: I32
-    gap: I32
-    spread: I32
-    time_limit: I32
-    scatter: bool
-    shift: bool
-    stagger: bool
-    mirrored: bool
-
-
-@kernel
-def _within(dice: Generator, limit: int) -> int:
-    return random_below(dice, 2 * limit + 1) - limit
-
-
-@kernel
-def _place_in_ranks(slot: int, size: int, spread: int) -> tuple[int, int]:
-    """A square grid over the spread, filled from the rear."""
-    side = math.ceil(math.sqrt(size))
-    spacing = spread // side
-    return (2 * (slot // side) + 1 - side) * spacing, (2 * (slot % side) + 1 - side) * spacing
-
-
-@kernel
-def _deploy(
-    fight: Fight, table: UnitTable, setup: Setup, side: int, seat: int, dice: Generator
-) -> None:
-    army, spread = fight.armies[seat], setup.spread
-    centre_x = _within(dice, spread // 2 * setup.shift) - setup.gap // 2
-    centre_y = _within(dice, spread // 2 * setup.shift)
-    for slot in range(setup.sizes[side]):
-        x, y = _within(dice, spread), _within(dice, spread)
-        if not setup.scatter:
-            x, y = _place_in_ranks(slot, setup.sizes[side], spread)
-        x, y = (centre_x + x) * facing(seat), (centre_y + y) * facing(seat)
-        enlist(army, table, setup.kinds[side, slot], x, y)
-        fight.has_magic |= table.magic[army.kind[slot]].is_used
-        army.loaded_at[slot] = random_below(dice, MAX_STAGGER) * setup.stagger
-
-
-@kernel
-def clear_field(fight: Fight, width: int, height: int, time_limit: int) -> None:
-    fight.frame = fight.last_hit_at = fight.turns = fight.actions = 0
-    fight.half_width, fight.half_height = width // 2, height // 2
-    fight.time_limit, fight.ending, fight.has_magic = time_limit, Ending.NONE, False
-    for seat in range(2):
-        clear_army(fight.armies[seat])
-
-
-@kernel
-def start_fight(fight: Fight, table: UnitTable, setup: Setup, seat: int, dice: Generator) -> None:
-    """Begin a fight in which `seat` has the scenario's first army."""
-    clear_field(fight, setup.width, setup.height, setup.time_limit)
-    seed = dice.state
-    for side in range(2):
-        if setup.mirrored:
-            dice.state = seed
-        _deploy(fight, table, setup, side, seat ^ side, dice)
-    check_survivors(fight, table)

@@ -105,7 +105,7 @@ class Army:
     slots: I64  # in use, by the living and the dead
     alive: I64  # a set of slots
     ready: I64  # the slots that act in this frame
-    kind: Annotated[Vector[np.uint32], MAX_UNITS]  # unsigned, so indexing with it is quicker
+    kind: Column
     x: Column
     y: Column
     hp: Column  # with shields; 0 once dead

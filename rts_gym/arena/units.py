@@ -70,8 +70,10 @@ def load_units(choice: UnitsChoice = None) -> Units:
 @functools.lru_cache(maxsize=8)
 def _units_with(rules: Rules) -> Units:
     data = read_toml(STANDARD_FILE)
-    data["units"] |= read_toml(HEROES_FILE)["units"]
+    heroes = read_toml(HEROES_FILE)["units"]
     bodies = {**rules.spec.units, **rules.spec.buildings}
+    if len(data["units"] | heroes | bodies) <= MAX_KINDS:  # the largest rules leave them no room
+        data["units"] |= heroes
     data["units"] |= {name: _from_full_game(body) for name, body in bodies.items()}
     return Units(validated(UnitsFile, data, "the rules' units in the arena"))
 
@@ -103,7 +105,7 @@ def _fill_kind(unit: UnitSpec, kind: Any) -> None:
     kind.hp, kind.shields, kind.worth = unit.hp + unit.shields, unit.shields, unit.worth
     kind.domain = Domain[unit.domain.upper()]
     kind.targets = sum(Domain[name.upper()] for name in weapons)
-    kind.stride = round(unit.speed * STEP_FRAMES)
+    kind.stride = max(round(unit.speed * STEP_FRAMES), int(unit.speed > 0))
     kind.reach, kind.min_reach = unit.range + BODY, unit.min_range
     kind.animation, kind.splash = unit.animation, unit.splash
     kind.hurts_friends = unit.hurts_friends

@@ -2,6 +2,7 @@
 
 from hypothesis import strategies as st
 
+from rts_gym.arena.agents import ScriptAgent
 from rts_gym.arena.batch import Batch
 from rts_gym.arena.orders import Verb, order_to
 from rts_gym.arena.registry import load_agent
@@ -9,7 +10,7 @@ from rts_gym.arena.scenarios import load_scenario
 from rts_gym.arena.scripts import Script
 from rts_gym.arena.units import load_units
 
-SCRIPTS = [script.name.lower().replace("_", "-") for script in Script]
+SCRIPTS = [ScriptAgent(script).name for script in Script]
 HEROES = sorted(set(load_scenario("heroes-14").first))
 
 

@@ -1,5 +1,7 @@
 """RTS-Micro-v0: its actions, features, rewards and tasks."""
 
+import itertools
+
 import numpy as np
 import pytest
 from envs.fighting import (
@@ -96,6 +98,22 @@ def test_features_mean_what_they_are_named():
     assert seen["own_0_reload"] > 0.5 > seen["enemy_0_in_range"]
     *_, (last, *_) = steps(env, focus_fire)
     assert not any(value for name, value in features(env, last).items() if "enemy" in name)
+
+
+def test_each_unit_of_a_large_army_sees_its_closest_prey():
+    env = make(load_scenario("zealot:7,corsair:5,siege_tank:7 vs scout:9,marine:9", gap=0))
+    kinds = env.unwrapped.units.table[0].kinds
+    for observation, *_ in itertools.islice(steps(env, at_random(0)), 8):
+        seen, (own, enemies) = features(env, observation), armies(env)
+        sign = 1 - 2 * env.unwrapped.core.seats[0]
+        for slot in np.flatnonzero(own.hp):
+            kind, dx = kinds[own.kind[slot]], enemies.x - own.x[slot]
+            gaps = np.hypot(dx, enemies.y - own.y[slot])
+            gaps[gaps < kind.min_reach] = 10_000
+            gaps[enemies.domain & kind.targets == 0] = np.inf
+            way = sign * dx[gaps.argmin()] if gaps.min() < np.inf else 0
+            assert seen[f"own_{slot}_closest_dx"] == np.float32(0.5 + way / (abs(way) + 128) / 2)
+            assert seen[f"own_{slot}_in_range"] == (gaps.min() <= kind.reach)
 
 
 def test_healing_takes_back_what_the_damage_earned():

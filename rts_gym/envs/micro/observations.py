@@ -112,8 +112,8 @@ def _note_charms(
 @kernel
 def _copy_lane(blocks: Blocks, lane: int, features: int, out: Row, start: int) -> None:
     inline()
-    for feature in range(features):  # an unsigned index spares the test for a negative one
-        out[np.uint64(start + feature)] = blocks.sheet[feature, lane]
+    for feature in range(features):
+        out[start + feature] = blocks.sheet[feature, lane]
 
 
 @kernel
@@ -127,7 +127,7 @@ def _describe_army(
         for lane in members(army.alive >> first & ALL_LANES):
             start = (first + lane) * blocks.width
             _copy_lane(blocks, lane, TRAITS, out, start)
-            out[np.uint64(start + blocks.flag_of[army.kind[first + lane]])] = 1.0
+            out[start + blocks.flag_of[army.kind[first + lane]]] = 1.0
 
 
 @kernel

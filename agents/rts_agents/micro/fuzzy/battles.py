@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from rts_agents.micro.fuzzy.integrals import TYPES
-from rts_gym.arena.agents import no_overkill
 from rts_gym.arena.batch import Batch
+from rts_gym.arena.registry import load_agent
 from rts_gym.arena.scenarios import Scenario, random_mix
 from rts_gym.compiled import Matrix, Vector
 from rts_gym.game.splits import game_seed
@@ -64,7 +64,8 @@ def _fight(seed: int) -> list[tuple[Any, int]]:
         random_mix(size, dice.randint(1, TYPES), dice.getrandbits(64)).first for _ in range(2)
     )
     batch = Batch(1)
-    batch.start(0, Scenario(name="battle", first=first, second=second), seed, (no_overkill,) * 2)
+    script = load_agent("no-overkill")
+    batch.start(0, Scenario(name="battle", first=first, second=second), seed, (script, script))
     batch.advance()
     armies = batch.bouts["fight"]["armies"][0]
     kinds, is_dead = armies["kind"][:, :size], armies["hp"][:, :size] == 0

@@ -1,5 +1,6 @@
 """The options of RTS-Full-v0, and the draw of each episode's opponent, map, seed and seat."""
 
+import operator
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, ClassVar, Literal, NamedTuple
@@ -81,8 +82,10 @@ class Curriculum(BaseCurriculum[Task, _LoadedTask]):
 
     def draw(self, generator: np.random.Generator) -> Episode:
         task = self._draw_task(generator)
-        limits = [len(task.opponents), len(task.maps), GAMES_PER_SPLIT, 2]
-        opponent, source, number, seat = generator.integers(limits).tolist()
+        limits = len(task.opponents), len(task.maps), GAMES_PER_SPLIT, 2
+        # Raw numbers of 64 bits, as `generator.integers` takes as long as three steps.
+        bits = generator.bit_generator.random_raw(len(limits)).tolist()
+        opponent, source, number, seat = map(operator.mod, bits, limits)
         seed = game_seed(self.options.split, number)
         return Episode(task.opponents[opponent], task.maps[source], task.handicap, seed, seat)
 

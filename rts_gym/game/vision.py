@@ -9,7 +9,7 @@ import numpy as np
 
 from rts_gym.compiled import Vector, kernel
 from rts_gym.game.board import bands_between, bits_from, has_bit, lowest_bit
-from rts_gym.game.grid import STRIDE, axis_gap, tile_at, x_of, y_of
+from rts_gym.game.grid import STRIDE, tile_at, x_of, y_of
 from rts_gym.game.lookup import SLOT_MASK, each, enemy_of, is_alive, kind_of
 from rts_gym.game.state import BAND_WORDS, MAX_SIGHTINGS, Game, Player, Sighting, Unit
 from rts_gym.game.terrain import MINE_SIDE, START_SIDE
@@ -17,13 +17,19 @@ from rts_gym.rules.tables import MAX_SIGHT, Role
 
 VISION_TICKS = 15
 
-# By sight and by rows away, how many columns away a unit sees.
-_HALF_WIDTHS = np.array(
-    [
-        [math.isqrt(max((sight + 1) ** 2 - 1 - rows**2, 0)) for rows in range(MAX_SIGHT + 1)]
-        for sight in range(MAX_SIGHT + 1)
-    ],
-    np.int8,
+
+def _circle(side: int, sight: int) -> list[int]:
+    """By row, a bit for each tile that a square sees, from `sight` tiles above and left of it."""
+    rows = [0] * (2 * MAX_SIGHT + START_SIDE)
+    for row in range(2 * sight + side):
+        away = max(sight - row, row - (sight + side - 1), 0)
+        half_width = math.isqrt((sight + 1) ** 2 - 1 - away**2)
+        rows[row] = (1 << (2 * half_width + side)) - 1 << (sight - half_width)
+    return rows
+
+
+_CIRCLES = np.array(
+    [[_circle(side, sight) for sight in range(MAX_SIGHT + 1)] for side in range(1, START_SIDE + 1)]
 )
 
 
@@ -113,15 +119,16 @@ def forget(player: Player, enemy: Unit) -> None:
 @kernel
 def _light_circle(game: Game, unit: Unit, lit: Vector[np.int64]) -> int:
     """Returns the bands that it touches."""
-    x, y, side, sight = x_of(unit.tile), y_of(unit.tile), unit.side, kind_of(game, unit).sight
-    top, bottom, width = max(y - sight, 0), min(y + side + sight, game.height), game.width
-    for row in range(top, bottom):
-        half_width = _HALF_WIDTHS[sight, axis_gap(row, 1, y, side)]
-        left, right = max(x - half_width, 0), min(x + side + half_width, width)
-        bits, first = (1 << (right - left)) - 1, tile_at(left, row)
+    sight = kind_of(game, unit).sight
+    left, top, span = x_of(unit.tile) - sight, y_of(unit.tile) - sight, 2 * sight + unit.side
+    columns = (1 << min(span, game.width - left)) - (1 << max(-left, 0))  # those on the map
+    first_row, end_row = max(-top, 0), min(span, game.height - top)
+    circle, corner = _CIRCLES[unit.side - 1, sight], tile_at(left, top)
+    for row in range(first_row, end_row):
+        bits, first = circle[row] & columns, corner + row * STRIDE
         lit[first >> 6] |= bits << (first & 63)
         lit[(first >> 6) + 1] |= (bits >> 1) >> (63 - (first & 63))
-    return bands_between(tile_at(0, top), tile_at(width, bottom - 1))
+    return bands_between(corner + first_row * STRIDE, corner + (end_row - 1) * STRIDE + span)
 
 
 @kernel

@@ -70,15 +70,9 @@ def centre_of(canvas: Canvas, x: int, y: int, side: int) -> Point:
 
 
 @kernel
-def at(x: int, y: int) -> tuple[np.uint64, np.uint64]:
-    """A tile's index. Unsigned, it needs no test for wrapping round, and loops can vectorise."""
-    return np.uint64(y), np.uint64(x)
-
-
-@kernel
 def paint_tile(canvas: Canvas, x: int, y: int, terrain: int) -> None:
     last = canvas.side - 1
-    canvas.terrain[at(x, y)] = canvas.terrain[at(last - x, last - y)] = terrain
+    canvas.terrain[y, x] = canvas.terrain[last - y, last - x] = terrain
 
 
 @kernel
@@ -106,10 +100,11 @@ def paint_blob(canvas: Canvas, centre: Point, radius: float, fringe: float, terr
     sway = -fringe / 2 if terrain == Terrain.GRASS else fringe / 2
     left, right = _tiles_near(canvas, centre.real, radius + fringe)
     top, bottom = _tiles_near(canvas, centre.imag, radius + fringe)
+    corner = centre_of(canvas, 0, 0, 1)
     for y in range(top, bottom):
         for x in range(left, right):
-            offset = centre_of(canvas, x, y, 1) - centre
-            limit = radius + fringe / 2 + sway * canvas.noise[at(x, y)]
+            offset = corner + complex(x, y) - centre
+            limit = radius + fringe / 2 + sway * canvas.noise[y, x]
             if offset.real * offset.real + offset.imag * offset.imag <= limit * limit:
                 paint_tile(canvas, x, y, terrain)
 
@@ -129,12 +124,12 @@ def paint_path(canvas: Canvas, start: Point, end: Point, radius: float, terrain:
 def _add_bump(canvas: Canvas, centre: Point, radius: float, height: float) -> None:
     left, right = _tiles_near(canvas, centre.real, radius)
     top, bottom = _tiles_near(canvas, centre.imag, radius)
-    scale = 1 / (radius * radius)
+    scale, corner = 1 / (radius * radius), centre_of(canvas, 0, 0, 1)
     for y in range(top, bottom):
         for x in range(left, right):
-            offset = centre_of(canvas, x, y, 1) - centre
+            offset = corner + complex(x, y) - centre
             nearness = max(1 - (offset.real * offset.real + offset.imag * offset.imag) * scale, 0.0)
-            canvas.noise[at(x, y)] += height * nearness * nearness
+            canvas.noise[y, x] += height * nearness * nearness
 
 
 @kernel
@@ -152,10 +147,8 @@ def make_noise(canvas: Canvas) -> None:
     last = canvas.side - 1
     for y in range(last // 2 + 1):
         for x in range(y + 1 if 2 * y == last else canvas.side):  # one tile of each mirrored pair
-            both = canvas.noise[at(x, y)] + canvas.noise[at(last - x, last - y)]
-            canvas.noise[at(x, y)] = canvas.noise[at(last - x, last - y)] = min(
-                max(both, -1.0), 1.0
-            )
+            both = canvas.noise[y, x] + canvas.noise[last - y, last - x]
+            canvas.noise[y, x] = canvas.noise[last - y, last - x] = min(max(both, -1.0), 1.0)
 
 
 @kernel
@@ -163,12 +156,10 @@ def close_alleys(canvas: Canvas) -> None:
     """Grow trees on the grass that belongs to no 3x3 of grass, where armies would only jam."""
     for y in range(canvas.side - 2):
         for x in range(canvas.side - 2):
-            canvas.roomy[at(x + 2, y + 2)] = _count_in_3x3(canvas.terrain, x, y, Terrain.GRASS) == 9
+            canvas.roomy[y + 2, x + 2] = _count_in_3x3(canvas.terrain, x, y, Terrain.GRASS) == 9
     for y in range((canvas.side + 1) // 2):
         for x in range(canvas.side):
-            if canvas.terrain[at(x, y)] == Terrain.GRASS and not _count_in_3x3(
-                canvas.roomy, x, y, 1
-            ):
+            if canvas.terrain[y, x] == Terrain.GRASS and not _count_in_3x3(canvas.roomy, x, y, 1):
                 paint_tile(canvas, x, y, Terrain.FOREST)
 
 
@@ -177,7 +168,7 @@ def _count_in_3x3(grid: Matrix[np.uint8], left: int, top: int, value: int) -> in
     count = 0
     for down in range(3):
         for across in range(3):
-            count += grid[at(left + across, top + down)] == value
+            count += grid[top + down, left + across] == value
     return count
 
 
@@ -207,9 +198,7 @@ def _flood(canvas: Canvas, start: Point, terrain: int) -> None:
 def _push_runs(canvas: Canvas, count: int, y: int, left: int, right: int, terrain: int) -> int:
     """Stack a tile of each run of the terrain in part of a row; return the stack's new height."""
     for x in range(left, right):
-        if canvas.terrain[at(x, y)] == terrain and (
-            x == left or canvas.terrain[y, x - 1] != terrain
-        ):
+        if canvas.terrain[y, x] == terrain and (x == left or canvas.terrain[y, x - 1] != terrain):
             canvas.waiting[count] = y * MAX_SIDE + x
             count += 1
     return count
@@ -221,5 +210,5 @@ def fill_pockets(canvas: Canvas, start: Point, terrain: int, filling: int) -> No
     _flood(canvas, start, terrain)
     for y in range(canvas.side):
         for x in range(canvas.side):
-            tile = canvas.terrain[at(x, y)]
-            canvas.terrain[at(x, y)] = filling if tile == terrain else tile & ~_REACHED
+            tile = canvas.terrain[y, x]
+            canvas.terrain[y, x] = filling if tile == terrain else tile & ~_REACHED

@@ -13,7 +13,6 @@ from rts_gym.compiled import Matrix, entry, kernel, new_records
 from rts_gym.game.maps.canvas import (
     Canvas,
     Point,
-    at,
     centre_of,
     close_alleys,
     corner_of,
@@ -84,7 +83,7 @@ def _generate(
     _paint(canvas, layout, recipe)
     for y in range(canvas.side):
         for x in range(canvas.side):
-            terrain[at(x, y)] = canvas.terrain[at(x, y)]
+            terrain[y, x] = canvas.terrain[y, x]
     for seat in range(2):
         mirror = 1 - 2 * seat
         starts[seat, 0], starts[seat, 1] = corner_of(canvas, mirror * layout.hall, START_SIDE)
@@ -122,7 +121,7 @@ def _turn_near_trees_to_rock(canvas: Canvas, layout: Layout) -> None:
     left, top = corner_of(canvas, layout.hall, side)
     for y in range(top, top + side):
         for x in range(left, left + side):
-            if canvas.terrain[at(x, y)] == Terrain.FOREST:
+            if canvas.terrain[y, x] == Terrain.FOREST:
                 paint_tile(canvas, x, y, Terrain.ROCK)
 
 
@@ -133,7 +132,7 @@ def _paint_wilderness(canvas: Canvas) -> None:
     for y in range((canvas.side + 1) // 2):
         for x in range(canvas.side):
             from_edge = min(x, y, canvas.side - 1 - x)
-            wooded = canvas.noise[at(x, y)] + 0.1 * max(6 - from_edge, 0) > tree_line
+            wooded = canvas.noise[y, x] + 0.1 * max(6 - from_edge, 0) > tree_line
             paint_tile(canvas, x, y, Terrain.FOREST if wooded else Terrain.GRASS)
     for _ in range(canvas.side * canvas.side // 2000):
         centre = random_point(canvas, canvas.side / 2)
@@ -170,7 +169,7 @@ def _paint_sea(canvas: Canvas, layout: Layout, recipe: Recipe) -> None:
             point = centre_of(canvas, x, y, 1)
             out_x = max(abs(point.real) - half + rounding, 0.0)
             out_y = max(abs(point.imag) - half + rounding, 0.0)
-            shore = rounding + 0.5 + 2.8 * canvas.noise[at(x, y)]
+            shore = rounding + 0.5 + 2.8 * canvas.noise[y, x]
             if out_x * out_x + out_y * out_y > shore * shore:
                 paint_tile(canvas, x, y, Terrain.WATER)
     back = layout.front * -turn(uniform(canvas, -15.0, 15.0))

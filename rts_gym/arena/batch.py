@@ -53,9 +53,8 @@ class Batch:
                 f"a fight needs seat 0 or 1 and a seed below 2**63, not {seat}, {seed}"
             )
         bouts, units, minds = self.bouts[index, np.newaxis], self.units, self._minds[index]
-        _start(
-            bouts, units.table, _setup(load_scenario(scenario), units), operator.index(seed), seat
-        )
+        setups = _setup(load_scenario(scenario), units)
+        _start(bouts, units.table, setups, operator.index(seed), seat)
         first, second = agents
         minds[seat] = first.join(bouts, seat, units) if first else None
         minds[1 - seat] = second.join(bouts, 1 - seat, units) if second else None
@@ -84,8 +83,8 @@ class Batch:
         frames = min(operator.index(frames), NEVER)
         while _advance(self.bouts, self.units.table, frames, self._until, self._due):
             frames = 0  # go on to the same frames
-            for index, seat in np.argwhere(self._due).tolist():
-                self.answer(index, seat)
+            for place in self._due.ravel().nonzero()[0].tolist():
+                self.answer(*divmod(place, 2))
 
     def mind(self, index: int, seat: int) -> Mind | None:
         """What the seat's agent gave when it joined the fight."""

@@ -38,7 +38,7 @@ _COLUMNS = (
     *("kind", "x", "y", "hp", "shields", "loaded_at"),
     *("mana", "spell_at", "potions", "slowed_until", "stunned_until", "waves"),
 )
-_PLACE = slice(1, 3)
+_PLACE, _HP = slice(1, 3), _COLUMNS.index("hp")
 _TIMES = [row for row, name in enumerate(_COLUMNS) if name.endswith(("_at", "_until"))]
 
 
@@ -46,13 +46,13 @@ class ArenaView:
     """A fight as one seat sees it. An order stands until the unit is given another."""
 
     def __init__(self, bout: Any, seat: int, units: Units) -> None:
-        self.frame = int(bout.fight.frame)
-        self.units = units
-        self.own = self._fighters(bout.fight.armies[seat], facing(seat))
-        self.enemies = self._fighters(bout.fight.armies[1 - seat], facing(seat))
+        fight = bout["fight"]  # a record's fields are ten times slower to read as attributes
+        self.frame, self.units = int(fight["frame"]), units
+        armies = self._fighters(fight["armies"], facing(seat))
+        self.own, self.enemies = armies[seat], armies[1 - seat]
         # The actor may sort its lists, or take from them.
         self._armies = {"own": frozenset(self.own), "enemies": frozenset(self.enemies)}
-        self._orders = bout.moves[seat].orders
+        self._orders = bout["moves"]["orders"][seat]
 
     def stop(self, unit: Fighter) -> None:
         self._give(unit, STOP)
@@ -86,14 +86,15 @@ class ArenaView:
             raise ValueError(f"{unit!r} is not one of this view's `{army}`")
         return unit.slot
 
-    def _fighters(self, army: Any, sign: int) -> list[Fighter]:
-        table = np.array([army[name] for name in _COLUMNS])[:, : army["slots"]]
+    def _fighters(self, armies: Any, sign: int) -> list[list[Fighter]]:
+        """By seat."""
+        size, names = max(armies["slots"].tolist()), self.units.names
+        table = np.array([armies[name] for name in _COLUMNS])[:, :, :size]
         table[_PLACE] *= sign
         table[_TIMES] = np.maximum(table[_TIMES] - self.frame, 0)
         return [
-            Fighter(slot, self.units.names[kind], x, y, hp, *rest)
-            for slot, (kind, x, y, hp, *rest) in enumerate(table.T.tolist())
-            if hp
+            [Fighter(slot, names[row[0]], *row[1:]) for slot, row in enumerate(rows) if row[_HP]]
+            for rows in table.transpose(1, 2, 0).tolist()
         ]
 
 

@@ -3,7 +3,7 @@
 import functools
 import hashlib
 from pathlib import Path
-from typing import Any, TypeAlias, get_args
+from typing import Any, Self, TypeAlias, get_args
 
 from rts_gym.arena.schema import UnitsFile, UnitSpec
 from rts_gym.arena.state import MAX_KINDS, STEP_FRAMES, Effect, UnitTable
@@ -41,6 +41,9 @@ class Units:
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
         self.table = recognised(self.table, UnitTable)
+
+    def __deepcopy__(self, _: Any) -> Self:
+        return self  # it never changes, and copying it takes a hundred steps of an env
 
     def kind(self, name: str) -> int:
         try:

@@ -55,6 +55,11 @@ def test_a_copy_goes_on_as_the_original_does(opponent, copier):
     assert_same(play(env, 30), play(twin, 30))
 
 
+def test_a_deep_copy_shares_the_unit_table():
+    env = make().unwrapped
+    assert copy.deepcopy(env).units is env.units
+
+
 def test_an_unpickled_env_has_the_dtype_objects_that_numba_knows():
     core = make().unwrapped.core
     twin = pickle.loads(pickle.dumps(core))

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 import joblib
+from joblib.externals.loky.process_executor import TerminatedWorkerError
 
 from rts_gym.extras import require_extra
 
@@ -77,7 +78,16 @@ def as_finished(
         initializer=_end_with_parent,
         initargs=(os.getpid(),),
     )
-    return parallel(joblib.delayed(job)(numbered) for numbered in enumerate(items))
+    return _unless_killed(parallel(joblib.delayed(job)(each) for each in enumerate(items)))
+
+
+def _unless_killed(results: Iterator[Result]) -> Iterator[Result]:
+    try:
+        yield from results
+    except TerminatedWorkerError as error:
+        raise ChildProcessError(
+            "a worker process has died: it was killed, ran out of memory, or an agent crashed it"
+        ) from error
 
 
 def play_in_processes(

@@ -46,6 +46,12 @@ def test_workers_end_with_a_killed_command(tmp_path):
     wait_for(lambda: all(has_ended(note.name) for note in tmp_path.iterdir()), seconds=20)
 
 
+@needs_two_cores
+def test_a_dead_worker_is_a_plain_error():
+    with pytest.raises(ChildProcessError, match="a worker process has died"):
+        run_jobs(os._exit, [1, 1], jobs=2)
+
+
 def test_no_items_and_no_processes():
     assert run_jobs(abs, [], jobs=2) == []
     with pytest.raises(ValueError, match="at least 1"):

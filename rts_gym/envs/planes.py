@@ -8,7 +8,7 @@ import numpy as np
 
 from rts_gym.compiled import Vector, entry, kernel
 from rts_gym.envs.observations import AGE_SCALE, squash
-from rts_gym.game.board import has_bit
+from rts_gym.game.bitboards import has_bit
 from rts_gym.game.grid import square_tile, tile_at, x_of, y_of
 from rts_gym.game.lookup import as_seen_by
 from rts_gym.game.state import NOBODY, Game, Player, Sighting

@@ -1,12 +1,12 @@
 """Who and what stands on each tile. Units are also listed by coarse cell, to find them quickly."""
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from rts_gym.compiled import Vector, kernel
+from rts_gym.game.bitboards import bands_between, set_bit
 from rts_gym.game.grid import STRIDE, x_of, y_of
 from rts_gym.game.lookup import SEAT_AND_SLOT_MASK, SLOT_MASK, enemy_of, layer_of, owner_of
-from rts_gym.game.state import BAND_TILES, CELL_SIDE, CELLS_ACROSS, NOBODY, Game, Player, Unit
+from rts_gym.game.state import CELL_SIDE, CELLS_ACROSS, NOBODY, Game, Player, Unit
 from rts_gym.game.terrain import MAX_SIDE, START_SIDE
 
 _ROWS_A_WORD = 64 // CELLS_ACROSS
@@ -17,35 +17,6 @@ _ROW_STARTS = np.array(
         for rows in range(1 << _ROWS_A_WORD)
     ]
 )
-
-
-@kernel
-def has_bit(bitboard: Vector[np.int64], tile: int) -> bool:
-    return (bitboard[tile >> 6] >> (tile & 63)) & 1 == 1
-
-
-@kernel
-def set_bit(bitboard: Vector[np.int64], tile: int) -> None:
-    bitboard[tile >> 6] |= 1 << (tile & 63)
-
-
-@kernel
-def lowest_bit(bits: int) -> tuple[int, int]:
-    """The place of the lowest bit that is set, and the other bits."""
-    return trailing_zeros(bits), bits & (bits - 1)
-
-
-@kernel
-def bits_from(bitboard: Vector[np.int64], tile: int) -> int:
-    """The bits of a tile and of those to its right, the tile's lowest."""
-    word, shift = tile >> 6, tile & 63
-    low = np.int64(np.uint64(bitboard[word]) >> np.uint64(shift))
-    return low | (bitboard[word + 1] << 1) << (63 - shift)
-
-
-@kernel
-def bands_between(first_tile: int, last_tile: int) -> int:
-    return (2 << (last_tile // BAND_TILES)) - (1 << (first_tile // BAND_TILES))
 
 
 @kernel

@@ -3,7 +3,8 @@
 from enum import IntEnum
 
 from rts_gym.compiled import kernel
-from rts_gym.game.board import lowest_bit, manned_cells_near
+from rts_gym.game.bitboards import lowest_bit
+from rts_gym.game.board import manned_cells_near
 from rts_gym.game.grid import NOWHERE, centre_of, gap, nearest_tile
 from rts_gym.game.lookup import (
     SLOT_MASK,

@@ -3,7 +3,7 @@
 from enum import IntEnum
 
 from rts_gym.compiled import kernel
-from rts_gym.game.board import has_bit
+from rts_gym.game.bitboards import has_bit
 from rts_gym.game.grid import TILES, centre_of, squared_gap
 from rts_gym.game.lookup import in_reach, is_alive, kind_of, mana_of, owner_of, unit_of
 from rts_gym.game.production import cancel, pay, site_suits

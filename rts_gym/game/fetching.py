@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from rts_gym.compiled import entry, kernel
 from rts_gym.compiled.hardware import prefetch
 from rts_gym.game.agents import DECISION_TICKS
-from rts_gym.game.board import lowest_bit
+from rts_gym.game.bitboards import lowest_bit
 from rts_gym.game.grid import STRIDE
 from rts_gym.game.lookup import each
 from rts_gym.game.state import (
@@ -23,6 +23,7 @@ from rts_gym.game.terrain import MAX_MINES
 from rts_gym.rules.tables import MAX_KINDS, Role
 
 NEAR_ROWS = 3
+USUAL_SHOTS = 4
 
 
 @kernel
@@ -40,10 +41,11 @@ def _fetch_fog(player: Player) -> None:
 @kernel
 def _fetch_heads(game: Game) -> None:
     prefetch(game.mines, 0, MAX_MINES // 2)
-    prefetch(game.shots, 0, 4)
+    prefetch(game.shots, 0, USUAL_SHOTS)
     for player in game.players:
         prefetch(player.squads, -2, SQUADS)  # with the fields before it
-        prefetch(player.owned, 0, 2 * MAX_KINDS)  # and `coming`
+        prefetch(player.owned, 0, MAX_KINDS)
+        prefetch(player.coming, 0, MAX_KINDS)
         prefetch(player.known_gold, 0, MAX_MINES // 2)
         for roll in player.rolls:
             prefetch(roll.slots, 0, 1)
@@ -53,7 +55,8 @@ def _fetch_heads(game: Game) -> None:
 def _fetch_players(game: Game) -> None:
     for player in game.players:
         prefetch(player.kinds, 0, game.constants.kind_count)
-        prefetch(player.wheel, 0, WHEEL_TICKS + CELLS_ACROSS**2)  # and `cells`
+        prefetch(player.wheel, 0, WHEEL_TICKS)
+        prefetch(player.cells, 0, CELLS_ACROSS**2)
         prefetch(player.units, 0, player.slots)
         prefetch(player.sightings, 0, player.sighting_count)
         prefetch(player.sighting_of, 0, 1)

@@ -5,9 +5,9 @@ from rts_gym.game.board import set_terrain, take_off_map
 from rts_gym.game.grid import NOWHERE, near, squared_gap
 from rts_gym.game.lookup import each, is_alive, owner_of, unit_of
 from rts_gym.game.movement import Progress, approach
+from rts_gym.game.nearest import Wanted, nearest, tree_beside
 from rts_gym.game.roster import stop
 from rts_gym.game.schedule import keep_busy, wake_in
-from rts_gym.game.search import Wanted, nearest, tree_beside
 from rts_gym.game.state import NOBODY, Game, Player, Unit
 from rts_gym.game.terrain import MINE_SIDE, Terrain
 from rts_gym.rules.tables import Domain, Resource, Role

@@ -4,8 +4,8 @@ from rts_gym.compiled import kernel
 from rts_gym.game.board import put_on_map, set_terrain, take_off_map
 from rts_gym.game.grid import NOWHERE, STRIDE, square_tile, squared_gap
 from rts_gym.game.lookup import SLOT_MASK, enemy_of, is_alive, is_free, owner_of, roll_of, unit_of
+from rts_gym.game.nearest import Wanted, nearest
 from rts_gym.game.schedule import unschedule, wake_in
-from rts_gym.game.search import Wanted, nearest
 from rts_gym.game.state import (
     ARMY,
     NO_SQUAD,

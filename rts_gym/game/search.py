@@ -1,13 +1,9 @@
-"""Local searches: A* for short trips, and breadth first for the nearest tile of some sort."""
-
-from enum import IntEnum
+"""Routes for short trips: the obvious one, or else one by A*."""
 
 from rts_gym.compiled import kernel
-from rts_gym.game.board import has_bit, lowest_bit, set_bit
+from rts_gym.game.bitboards import empty, has_bit, lowest_bit, set_bit
 from rts_gym.game.grid import (
     DIAGONAL,
-    NOWHERE,
-    SIDES,
     STEP_COSTS,
     STEP_OFFSETS,
     STRAIGHT,
@@ -20,6 +16,7 @@ from rts_gym.game.grid import (
     x_of,
     y_of,
 )
+from rts_gym.game.light import sees_square
 from rts_gym.game.lookup import is_free, occupant, owner_of
 from rts_gym.game.state import (
     COST_BUCKETS,
@@ -30,24 +27,11 @@ from rts_gym.game.state import (
     Scratch,
     Unit,
 )
-from rts_gym.game.terrain import Terrain
-from rts_gym.game.vision import sees_square
 
 # Units are a cost and not a wall, so that a search never floods round a crowd in vain.
 CROWD_COST = 3 * STRAIGHT
 NO_NODE, START = 0, 1
 EXACT, GREEDY = 2, 3  # weights of the estimate, in halves
-
-
-class Wanted(IntEnum):
-    FREE_TILE = 0
-    PLACE_TO_CHOP = 1
-
-
-@kernel
-def _forget_visits(scratch: Scratch) -> None:
-    for word in range(len(scratch.visited)):
-        scratch.visited[word] = 0
 
 
 @kernel
@@ -129,7 +113,7 @@ def search_route(game: Game, unit: Unit, goal: int, side: int, reach: int, budge
     With the full budget the route is a cheapest one. A smaller one makes the search greedier.
     """
     scratch, haste = game.scratch, EXACT if budget == SEARCH_BUDGET else GREEDY
-    _forget_visits(scratch)
+    empty(scratch.visited)
     for bucket in range(COST_BUCKETS):
         scratch.tops[bucket] = NO_NODE
     node, count, bucket = START, START + 1, COST_BUCKETS
@@ -183,52 +167,3 @@ def direct_route(game: Game, unit: Unit, goal: int, side: int, reach: int) -> bo
             close_route(unit, steps)
             return True
     return False
-
-
-@kernel
-def _touches_forest(player: Player, tile: int) -> bool:
-    bits = 0
-    for row in range(tile - STRIDE, tile + STRIDE + 1, STRIDE):
-        bits |= player.chart[row - 1] | player.chart[row] | player.chart[row + 1]
-    return bits & Terrain.FOREST == Terrain.FOREST
-
-
-@kernel
-def tree_beside(player: Player, tile: int) -> int:
-    for step in range(8):
-        beside = tile + STEP_OFFSETS[step] * player.facing
-        if player.chart[beside] == Terrain.FOREST:
-            return beside
-    return NOWHERE
-
-
-@kernel
-def _is_wanted(game: Game, player: Player, tile: int, domain: int, wanted: Wanted) -> bool:
-    if wanted == Wanted.FREE_TILE:
-        return is_free(game, tile, domain) and game.terrain[tile] & domain != 0
-    if not _touches_forest(player, tile):
-        return False
-    is_taken = not is_free(game, tile, domain) and occupant(game, tile, domain).seat == player.seat
-    return not is_taken and tree_beside(player, tile) != NOWHERE
-
-
-@kernel
-def nearest(game: Game, player: Player, start: int, domain: int, wanted: Wanted) -> int:
-    """The first wanted tile that a unit could walk to from `start`, or NOWHERE."""
-    if _is_wanted(game, player, start, domain, wanted):
-        return start
-    scratch, queue, facing = game.scratch, game.scratch.queue, player.facing
-    _forget_visits(scratch)
-    set_bit(scratch.visited, start)
-    queue[0], queued, done = start, 1, 0
-    while done < queued:
-        tile, done = queue[done], done + 1
-        if _is_wanted(game, player, tile, domain, wanted):
-            return tile
-        for side in range(4):
-            beside = tile + SIDES[side] * facing
-            queue[queued] = beside
-            queued += (player.chart[beside] & domain != 0) & (not has_bit(scratch.visited, beside))
-            set_bit(scratch.visited, beside)
-    scratch.tiles_visited = done
-    return NOWHERE

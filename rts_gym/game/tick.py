@@ -37,9 +37,8 @@ def _give_turns(game: Game) -> None:
     # When two units want one tile the first gets it, so a coin decides whose units go first.
     coin = random_below(game.generator, 2)
     # A seat with nobody due may as well go last, which the processor predicts better.
-    first_seat = may_be_due(game, game.players[1]) & (
-        coin | (not may_be_due(game, game.players[0]))
-    )
+    first_seat = coin | (not may_be_due(game, game.players[0]))
+    first_seat &= may_be_due(game, game.players[1])
     for turn in range(2):
         player = game.players[first_seat ^ turn]
         unit = next_due(game, player)

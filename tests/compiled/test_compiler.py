@@ -61,3 +61,21 @@ def test_random_numbers_are_those_of_splitmix64_and_uniform():
     counts = Counter(random_below(generator, 3) for _ in range(3000))
     assert sorted(counts) == [0, 1, 2]
     assert max(counts.values()) < 1080
+
+
+def test_bounds_checks_refuse_a_negative_index(tmp_path):
+    (tmp_path / "rts_toy.py").write_text("""
+import numpy as np
+from rts_gym.compiled import Vector, entry
+
+@entry
+def read(values: Vector[np.int64], index: int) -> int:
+    return values[index]
+
+print(read(np.arange(3), 2), flush=True)
+read(np.arange(3), -1)
+""")
+    command, settings = [sys.executable, "rts_toy.py"], os.environ | {"NUMBA_BOUNDSCHECK": "1"}
+    result = subprocess.run(command, cwd=tmp_path, env=settings, capture_output=True, text=True)
+    assert result.stdout == "2\n"
+    assert "IndexError" in result.stderr

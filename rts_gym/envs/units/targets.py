@@ -4,7 +4,7 @@ Everything is chosen from what the player knows. Each search returns NOBODY or N
 """
 
 from rts_gym.compiled import kernel
-from rts_gym.game.board import has_bit
+from rts_gym.game.bitboards import has_bit
 from rts_gym.game.grid import NOWHERE, centre_of, squared_gap, tile_at, x_of, y_of
 from rts_gym.game.harvest import nearest_tree
 from rts_gym.game.lookup import enemy_of

@@ -1,7 +1,7 @@
 """Looking for the enemy: a scout's round of its base, and the sweep for its last building."""
 
 from rts_gym.compiled import kernel
-from rts_gym.game.board import has_bit
+from rts_gym.game.bitboards import empty, has_bit
 from rts_gym.game.commands import Refusal, command
 from rts_gym.game.fields import UNREACHED
 from rts_gym.game.grid import NOWHERE, STEP_X, STEP_Y, gap, near, tile_at, x_of, y_of
@@ -77,6 +77,5 @@ def unswept_tile(game: Game, player: Player, seeker: Unit) -> int:
             if candidates == SWEEP_CANDIDATES:
                 break
     if best == NOWHERE:
-        for word in range(len(player.swept)):
-            player.swept[word] = 0
+        empty(player.swept)
     return best

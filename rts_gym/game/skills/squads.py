@@ -1,7 +1,7 @@
 """Squads: groups of soldiers that keep to a stance until they are given another."""
 
 from rts_gym.compiled import kernel
-from rts_gym.game.board import has_bit
+from rts_gym.game.bitboards import has_bit
 from rts_gym.game.combat import CALM_TICKS
 from rts_gym.game.commands import command
 from rts_gym.game.fields import UNREACHED

@@ -1,6 +1,8 @@
 """Records, random numbers, and imports that the cache can follow."""
 
 import ast
+import os
+import subprocess
 import sys
 from collections import Counter
 from pathlib import Path

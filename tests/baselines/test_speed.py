@@ -1,5 +1,6 @@
 import itertools
 import json
+import sys
 
 import gymnasium as gym
 import numpy as np
@@ -102,3 +103,11 @@ def test_a_bad_choice_is_refused(run, line, message):
     code, _, error = run(line)
     assert code == 2
     assert message in error
+
+
+def test_a_case_that_needs_a_missing_extra_is_skipped(run, monkeypatch):
+    monkeypatch.setitem(sys.modules, "rts_baselines.vec_env", None)
+    code, out, error = run("speed --only SB3 --only Versus --seconds 0 --json")
+    assert (code, error.count("skipped")) == (0, 4)
+    assert error.count("INTERFACES") == 1
+    assert [case["name"] for case in json.loads(out)["cases"]] == ["Versus"]

@@ -35,10 +35,10 @@ def speed(
     timer = time.process_time if cpu_time else time.perf_counter
     table = sys.stderr if as_json else sys.stdout  # row by row, as all the cases take minutes
     rows: list[dict[str, Any]] = []
-    for group, case in cases:
-        if not rows or rows[-1]["group"] != group:
+    for number, (group, case) in enumerate(cases):
+        if number == 0 or cases[number - 1][0] != group:
             heading = ROW.format(group.upper(), "A second", "Each", "Units")
-            print("\n" * bool(rows) + heading, file=table)
+            print("\n" * (number > 0) + heading, file=table)
         try:
             timing = time_work(case.work, seconds, timer)
         except ModuleNotFoundError as error:

@@ -53,6 +53,7 @@ def test_damaged_settings_are_read_or_refused_by_name(content):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
+        pytest.param(SETTINGS, "", "no table of an environment", id="empty"),
         ("format_version = 1", "format_version = 2", "reads only version 1"),
         ("n_steps = 128", "n_steps = 0", r"maskable-ppo\.keywords\.n_steps: .* 1"),
         ("gamma = 0.998", "Gamma = 0.998", r"keywords\.Gamma: unknown key"),

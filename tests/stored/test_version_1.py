@@ -20,6 +20,8 @@ from rts_agents.scripted import load_build_order
 from rts_agents.scripted.interpreter import Operation
 from rts_baselines.tournament.journal import open_journal
 from rts_baselines.tournament.records import Terms
+from rts_baselines.training.config import configure
+from rts_baselines.training.folder import read_record
 from rts_gym.arena.registry import load_agent as load_arena_agent
 from rts_gym.arena.units import load_units
 from rts_gym.game.maps import open_map
@@ -97,6 +99,13 @@ def test_a_tournament_s_journal(tmp_path):
     won, forfeited = open_journal(path, terms, start_again=False)
     assert (won.agents, won.winner, won.ticks) == (("a", "b"), 1, 9000)
     assert (forfeited.forfeit.seat, forfeited.forfeit.fault) == (1, "hung")
+
+
+def test_training_settings_and_a_runs_config():
+    config = configure(algorithm="mine", settings_file=SAMPLES / "training.toml")
+    assert read_record(SAMPLES / "run").config == config
+    assert config.env_keywords == {"opponent": ["passive"], "fog": False}
+    assert (config.base, config.budget.minutes, config.aids.reward.loss) == ("maskable-ppo", 2, 0)
 
 
 def record_game(keep):

@@ -1,5 +1,6 @@
 """The train command, which train.py runs too."""
 
+import atexit
 import contextlib
 import functools
 import gc
@@ -109,6 +110,7 @@ def train(
     if resume and (options or out or seeds > 1):
         raise ValueError("--resume keeps a run's options; only its budget and device can change")
     check_agents(*(opponents or []), *filter(None, [expert]), in_arena=in_arena)
+    atexit.register(gc.freeze)  # or exiting spends most of a second on the libraries' objects
     budget = _budget(_given(minutes=minutes, steps=steps))
     config = _configured(budget, options | _given(device=device))
     terms = {"games": games, "split": split, "jobs": jobs or joblib.cpu_count()}
@@ -181,7 +183,7 @@ def _learn(run: "Run") -> None:
         return
     print(f"Training in {folder}. Ctrl-C saves and stops.", file=sys.stderr)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # how job schedulers stop a run
-    gc.freeze()  # or exiting spends most of a second on collecting the libraries' objects
+    gc.freeze()  # or each full collection walks the libraries' objects
     try:
         learn(run)
     except KeyboardInterrupt:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import filelock
 
+from rts_baselines.folders import require_folder
 from rts_baselines.training.config import RunConfig, RunRecord
 from rts_gym.files import FilePath, read_json, validated
 
@@ -52,7 +53,7 @@ def locked(folder: Path) -> Iterator[None]:
 @contextlib.contextmanager
 def claimed(folder: Path) -> Iterator[None]:
     """Lock a new or empty folder."""
-    folder.mkdir(parents=True, exist_ok=True)
+    require_folder(folder)
     _require_empty(folder)  # before the lock, which would leave its file in a stranger's folder
     with locked(folder):
         _require_empty(folder)  # in case two runs start at the same moment

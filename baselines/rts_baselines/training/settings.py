@@ -147,4 +147,7 @@ class SettingsFile(Strict, extra="allow"):
 
 def read_settings(path: FilePath = DEFAULT_SETTINGS) -> dict[str, EnvSettings]:
     """By the id of the environment."""
-    return validated(SettingsFile, read_toml(path), path).__pydantic_extra__
+    tables = validated(SettingsFile, read_toml(path), path).__pydantic_extra__
+    if not tables:
+        raise ValueError(f"{path}: there is no table of an environment, such as [RTS-Full-v0]")
+    return tables

@@ -13,8 +13,8 @@ _NO_WRAPPERS: dict[str, Any] = {"order_enforce": False, "disable_env_checker": T
 
 gymnasium.register(
     "RTS-Full-v0",
-    entry_point="rts_gym.envs.single:FullEnv",
-    vector_entry_point="rts_gym.envs.vector:FullVectorEnv",
+    entry_point="rts_gym.envs.full.env:FullEnv",
+    vector_entry_point="rts_gym.envs.full.env:FullVectorEnv",
     **_NO_WRAPPERS,
 )
 gymnasium.register(

@@ -9,8 +9,9 @@ import numpy as np
 from rts_agents.macro_controller import MacroController
 from rts_agents.policy_agent import PolicyAgent
 from rts_gym.compiled import Vector
-from rts_gym.envs.actions import Action, checked_actions
-from rts_gym.envs.observations import observation_names, observe
+from rts_gym.envs.checks import checked_actions
+from rts_gym.envs.full.actions import Action
+from rts_gym.envs.full.observations import observation_names, observe
 from rts_gym.game.agents import Agent, Controller
 from rts_gym.rules import Rules
 

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from rts_gym.envs.actions import action_names, checked_actions, take_actions
-from rts_gym.envs.observations import observation_names, observe
+from rts_gym.envs.checks import checked_actions
+from rts_gym.envs.full.actions import action_names, take_actions
+from rts_gym.envs.full.observations import observation_names, observe
 from rts_gym.game.agents import DECISION_TICKS, Controller
 from rts_gym.rules import Rules
 

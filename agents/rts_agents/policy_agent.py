@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rts_agents.macro_controller import MacroController
-from rts_gym.envs.actions import action_names
-from rts_gym.envs.observations import observation_names
+from rts_gym.envs.full.actions import action_names
+from rts_gym.envs.full.observations import observation_names
 from rts_gym.game.agents import Agent, Controller
 from rts_gym.rules import Rules
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from rts_gym.compiled import Vector, entry, new_records
 from rts_gym.compiled.random import Generator, random_below
-from rts_gym.envs.actions import action_names, fill_mask, take_action
+from rts_gym.envs.full.actions import action_names, fill_mask, take_action
 from rts_gym.game.agents import DECISION_TICKS, Agent, Controller, is_due
 from rts_gym.game.state import Game
 from rts_gym.rules import Rules

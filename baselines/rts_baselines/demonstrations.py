@@ -14,8 +14,8 @@ from rts_agents.wrappers import ExpertAdvice
 from rts_baselines.datasets import write_dataset
 from rts_baselines.matches import GAMES_PER_SEED
 from rts_baselines.workers import play_in_processes
-from rts_gym.envs.actions import action_names
-from rts_gym.envs.observations import observation_names
+from rts_gym.envs.full.actions import action_names
+from rts_gym.envs.full.observations import observation_names
 from rts_gym.game.splits import SPLITS, Split
 from rts_gym.rules import load_rules
 

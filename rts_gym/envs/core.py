@@ -1,151 +1,92 @@
-"""Games of RTS-Full-v0 with a learner in each, and what its envs tell of themselves."""
+"""A core: what the single and the vector env need of a kind of game."""
 
-from collections.abc import Sequence
-from typing import Any
+from abc import ABC, abstractmethod
+from enum import IntEnum
+from typing import Any, ClassVar
 
 import numpy as np
+from gymnasium import spaces
 from numpy.typing import NDArray
 
-from rts_gym.compiled import Matrix, Vector, entry
-from rts_gym.envs.actions import action_names, fill_mask, take_actions
-from rts_gym.envs.base import RENDER_MODES, BaseCore, Info, Layout, refusal_names
-from rts_gym.envs.observations import fill_observation, observation_names
-from rts_gym.envs.planes import PLANE_NAMES, draw_planes, planes_shape
-from rts_gym.envs.report import Fact, Report, settle
-from rts_gym.envs.rewards import TERM_NAMES, measure_potentials
-from rts_gym.envs.tasks import Curriculum, Episode
-from rts_gym.game.agents import DECISION_TICKS
-from rts_gym.game.batch import Batch, Side
-from rts_gym.game.commands import Refusal
-from rts_gym.game.fetching import fetch
-from rts_gym.game.start import Terms
-from rts_gym.game.state import Game
-from rts_gym.rules.tables import TICKS_PER_SECOND
+from rts_gym.envs.report import Fact, Report
+
+Info = dict[str, Any]
 
 
-@entry
-def _observe_and_score(
-    games: Sequence[Game],
-    seats: Vector[np.int64],
-    shaping: float,
-    potentials: Matrix[np.float64],
-    observations: Matrix[np.float32],
-    masks: Matrix[np.bool_],
-    terms: Matrix[np.float64],
-    facts: Matrix[np.int64],
-    rewards: Vector[np.float64],
-) -> None:
-    """Fill a report, in one pass over the games."""
-    for index in range(len(games)):
-        game = games[index]
-        player = game.players[seats[index]]
-        fill_observation(game, player, observations[index])
-        fill_mask(game, player, masks[index])
-        measure_potentials(game, player, terms[index])
-        rewards[index] = settle(terms[index], potentials[index], shaping)
-        facts[index, Fact.TICK] = game.tick
-        facts[index, Fact.REFUSAL] = player.tally.refusal
-        facts[index, Fact.ILLEGAL_ACTIONS] = player.tally.illegal_actions
+class BaseCore(ABC):
+    """Games with a learner in each, without autoreset. Both envs are thin over it."""
 
+    term_names: ClassVar[tuple[str, ...]]
+    refusal_names: ClassVar[tuple[str, ...]]
 
-class Core(BaseCore):
-    term_names = TERM_NAMES
-    refusal_names = refusal_names(Refusal)
+    def __init__(self, count: int, features: int, mask_width: int) -> None:
+        self.seats = np.zeros(count, np.int64)
+        self.report = Report(
+            np.zeros((count, features), np.float32),
+            np.zeros((count, mask_width), np.bool_),
+            np.zeros((count, len(self.term_names))),
+            np.zeros((count, len(Fact)), np.int64),
+            np.zeros(count),
+        )
+        # A row for each game. With any parts, an observation is a dict of them and "features".
+        self.parts: dict[str, NDArray[Any]] = {}
+        self._potentials = np.zeros((count, len(self.term_names)))
 
-    def __init__(self, count: int, curriculum: Curriculum, mask_width: int) -> None:
-        rules, options = curriculum.rules, curriculum.options
-        super().__init__(count, len(observation_names(rules)), mask_width)
-        self.curriculum = curriculum
-        self.batch = Batch(count, rules)
-        self.episodes: dict[int, Episode] = {}
-        self.step_ticks = DECISION_TICKS
-        self._shaping = options.shaping
-        if options.planes:
-            shape = planes_shape(curriculum.map_side, options.cell_tiles)
-            self.parts["planes"] = np.zeros((count, *shape), np.uint8)
+    @abstractmethod
+    def reset(self, index: int, generator: np.random.Generator) -> None: ...
 
-    def reset(self, index: int, generator: np.random.Generator) -> None:
-        episode = self.episodes[index] = self.curriculum.draw(generator)
-        is_clear = not self.curriculum.options.fog
-        learner = Side(None, episode.seat, Terms(sees_all=is_clear))
-        terms = Terms(is_clear or episode.opponent.vision == "all", episode.handicap)
-        opponent = Side(episode.opponent, 1 - episode.seat, terms)
-        self.batch.start(index, episode.map.draw(episode.seed), episode.seed, (learner, opponent))
-        self.take_seat(index, episode.seat)
+    def reset_rows(self, rows: list[int], generators: list[np.random.Generator]) -> None:
+        """Each with its generator. A core whose games are short does this in fewer calls."""
+        for row, generator in zip(rows, generators, strict=True):
+            self.reset(row, generator)
 
-    def take_seat(self, index: int, seat: int) -> None:
-        """As a learner, in a game that has just begun."""
-        self.watch(index, seat)
+    def warm_up(self) -> None:  # noqa: B027
+        """Called before a step if other cores will have pushed its games out of the cache."""
 
-    def watch(self, index: int, seat: int) -> None:
-        """Report on a seat of a game that has just begun, whoever plays it."""
-        self.seats[index] = seat
-        row = slice(index, index + 1)
-        report = Report._make(array[row] for array in self.report)
-        self._fill(self.batch.games[row], self.seats[row], self._potentials[row], report)
-        report.terms[:] = report.rewards[:] = 0
-        if self.parts:
-            self._fill_parts(row)
-
-    def warm_up(self) -> None:
-        fetch(self.batch.games)
-
+    @abstractmethod
     def step(self, actions: NDArray[np.int64]) -> int:
-        self.act(actions)
-        finished = self.batch.step(self.step_ticks)
-        self.look()
-        return finished
+        """A game that is over stays as it is. Returns how many are over."""
 
-    def act(self, actions: NDArray[np.int64]) -> None:
-        take_actions(self.batch.games, self.seats, actions)
+    @abstractmethod
+    def finished_rows(self) -> list[int]: ...
 
-    def look(self) -> None:
-        """Bring the report up to date, once after each step of the games."""
-        self._fill(self.batch.games, self.seats, self._potentials, self.report)
-        if self.parts:
-            self._fill_parts(slice(None))
-
-    def _fill(self, games: Any, seats: Any, potentials: Any, report: Report) -> None:
-        _observe_and_score(games, seats, self._shaping, potentials, *report)
-
-    def _fill_parts(self, rows: slice) -> None:
-        if self.curriculum.options.planes:
-            stacks, cell_tiles = self.parts["planes"][rows], self.curriculum.options.cell_tiles
-            stacks.fill(0)
-            draw_planes(self.batch.games[rows], self.seats[rows], cell_tiles, stacks)
-
-    def finished_rows(self) -> list[int]:
-        return self.batch.games["over"].nonzero()[0].tolist()
-
+    @abstractmethod
     def last_info(self, index: int) -> Info:
-        episode = self.episodes[index]
-        return self.batch.ending(index, episode.seat)._asdict() | {
-            "map": episode.map.name,
-            "seed": episode.seed,
-            "opponent": episode.opponent.name,
-            "seat": episode.seat,
+        """What `info` gains when the game is over: a number or a text for each key."""
+
+    @abstractmethod
+    def picture(self, index: int) -> NDArray[np.uint8]:
+        """The game as the learner sees it."""
+
+    def observation(self, index: int) -> Any:
+        features = self.report.observations[index].copy()
+        if not self.parts:
+            return features
+        return {"features": features} | {
+            key: part[index].copy() for key, part in self.parts.items()
         }
 
-    def picture(self, index: int) -> NDArray[np.uint8]:
-        from rts_gym.view import draw_game  # pygame is slow to import
+    def observation_space(self) -> spaces.Space[Any]:
+        features = _box(self.report.observations)
+        parts = {key: _box(part) for key, part in self.parts.items()}
+        return spaces.Dict({"features": features, **parts}) if parts else features
 
-        return draw_game(self.batch.games[index], self.batch.rules, int(self.seats[index]))
+    def info(self, index: int) -> Info:
+        _, masks, terms, facts, _ = self.report
+        tick, refusal, illegal_actions = facts[index].tolist()
+        return {
+            "action_mask": masks[index].copy(),
+            "tick": tick,
+            "refusal": self.refusal_names[refusal],
+            "illegal_actions": illegal_actions,
+            "reward_terms": dict(zip(self.term_names, terms[index].tolist())),  # noqa: B905 (slow)
+        }
 
 
-class FullLayout(Layout[Core]):
-    metadata: dict[str, Any] = {
-        "render_modes": RENDER_MODES,
-        "render_fps": 20 * TICKS_PER_SECOND // DECISION_TICKS,  # twenty times the game's own pace
-    }
-    plane_names = PLANE_NAMES
-    curriculum_type = Curriculum
-    _curriculum: Curriculum
+def _box(rows: NDArray[Any]) -> spaces.Box:
+    return spaces.Box(0, 255 if rows.dtype == np.uint8 else 1, rows.shape[1:], rows.dtype.type)
 
-    def _configure(self, options: dict[str, Any]) -> None:
-        self._curriculum = self.curriculum_type(options)
-        self.rules = self._curriculum.rules
-        self.action_names = action_names(self.rules)
-        self.observation_names = observation_names(self.rules)
 
-    def _new_core(self, count: int) -> Core:
-        return Core(count, self._curriculum, len(self.action_names))
+def refusal_names(refusals: type[IntEnum]) -> tuple[str, ...]:
+    """By code, as `info` gives them: 0 is no refusal."""
+    return tuple(refusal.name.lower() if refusal else "" for refusal in refusals)

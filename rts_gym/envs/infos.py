@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rts_gym.envs.base import BaseCore, Info
+from rts_gym.envs.core import BaseCore, Info
 from rts_gym.envs.report import Fact, Report
 
 Array = NDArray[Any]

@@ -7,8 +7,8 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
-from rts_gym.envs.base import CoreT, Info, Layout
-from rts_gym.envs.core import Core, FullLayout
+from rts_gym.envs.core import Info
+from rts_gym.envs.layout import CoreT, Layout
 
 Observation = Any  # an array, or a dict of them
 
@@ -53,7 +53,3 @@ class SingleEnv(Layout[CoreT], gym.Env[Observation, Any]):
 
     def close(self) -> None:
         self._hide()
-
-
-class FullEnv(FullLayout, SingleEnv[Core]):
-    """A whole game by macro actions; see docs/environment.md."""

@@ -14,8 +14,7 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from rts_gym.envs.base import CoreT, Info, Layout
-from rts_gym.envs.core import Core, FullLayout
+from rts_gym.envs.core import Info
 from rts_gym.envs.crew import side_by_side
 from rts_gym.envs.infos import (
     Selection,
@@ -25,6 +24,7 @@ from rts_gym.envs.infos import (
     selected_infos,
     step_infos,
 )
+from rts_gym.envs.layout import CoreT, Layout
 from rts_gym.envs.report import Report
 
 MAX_ENVS = 16_384  # a full game takes 0.8 MB
@@ -180,10 +180,6 @@ class NativeVectorEnv(Layout[CoreT], VectorEnv[Any, Array, Array]):
         if len(self.cores) == 1:
             return Report._make([array.copy() for array in self.cores[0].report])
         return Report(*map(np.concatenate, zip(*(core.report for core in self.cores), strict=True)))
-
-
-class FullVectorEnv(FullLayout, NativeVectorEnv[Core]):
-    """Many games of RTS-Full-v0; see docs/environment.md."""
 
 
 def _cut(count: int, parts: int) -> list[slice]:

@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 
 from rts_agents.learned import Layer, Policy, PolicySpec, load_policy, read_policy, save_policy
 from rts_agents.learned import arrays as array_files
-from rts_gym.envs.actions import action_names
-from rts_gym.envs.observations import observation_names
+from rts_gym.envs.full.actions import action_names
+from rts_gym.envs.full.observations import observation_names
 from rts_gym.rules import load_rules
 
 FEATURES, ACTIONS = observation_names(load_rules()), action_names(load_rules())

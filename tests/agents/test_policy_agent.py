@@ -15,7 +15,7 @@ from envs.playing import (
 )
 
 from rts_agents import PolicyAgent
-from rts_gym.envs.tasks import Curriculum
+from rts_gym.envs.full.tasks import Curriculum
 from rts_gym.game.match import Fixture, play
 
 

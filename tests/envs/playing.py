@@ -10,8 +10,8 @@ import gymnasium as gym
 import numpy as np
 from gymnasium.vector import AutoresetMode
 
-from rts_gym.envs.actions import action_names
-from rts_gym.envs.observations import observation_names
+from rts_gym.envs.full.actions import action_names
+from rts_gym.envs.full.observations import observation_names
 from rts_gym.game.grid import TILES
 from rts_gym.game.state import NOBODY
 from rts_gym.rules import load_rules

@@ -9,10 +9,10 @@ from envs.playing import ACTIONS, FEATURES, SHORT_RULES, always, make, steps
 
 import rts_gym
 from rts_gym.envs.classify import tasks as classify_tasks
+from rts_gym.envs.full.planes import PLANE_NAMES
+from rts_gym.envs.full.tasks import Options
 from rts_gym.envs.micro import tasks as micro_tasks
 from rts_gym.envs.parallel.army import AgentOptions
-from rts_gym.envs.planes import PLANE_NAMES
-from rts_gym.envs.tasks import Options
 from rts_gym.envs.units.tasks import UnitsOptions
 
 DOCS = Path(__file__).parents[2] / "docs"

@@ -19,7 +19,7 @@ from envs.playing import (
 )
 
 from rts_agents import PolicyAgent
-from rts_gym.envs.observations import observe
+from rts_gym.envs.full.observations import observe
 
 
 def named(observation):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from envs.playing import SHORT_RULES, always, make, opponent_of, steps
 
-from rts_gym.envs.tasks import Curriculum
+from rts_gym.envs.full.tasks import Curriculum
 from rts_gym.game.splits import SPLITS
 
 

@@ -10,7 +10,7 @@ from envs.playing import assert_same, scramble_what_is_hidden
 from game.audit import unpacked
 from staging import Stage
 
-from rts_gym.envs.planes import PLANE_NAMES
+from rts_gym.envs.full.planes import PLANE_NAMES
 from rts_gym.game.maps import MapSpec
 from rts_gym.game.state import Order
 from rts_gym.game.terrain import Terrain

@@ -19,7 +19,7 @@ from gymnasium.error import ResetNeeded
 from gymnasium.vector import AutoresetMode
 
 from rts_agents import PolicyAgent
-from rts_gym.envs.vector import FullVectorEnv
+from rts_gym.envs.full.env import FullVectorEnv
 
 OPPONENTS = ["soldiers-rush", "random", Forgetful, PolicyAgent(erratic)]
 

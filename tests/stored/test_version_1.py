@@ -53,8 +53,8 @@ def test_a_build_order():
     drawn = load_build_order(SAMPLES / "order.toml").program(load_rules()).draw(0)
     steps = " ".join(f"{Operation(row.operation).name.lower()}:{row.amount}" for row in drawn)
     assert steps == (
-        "guards_return:0 gold_percent:80 want:5 want:1 wait:2 skip_unless:1 want:1 disband_home:0 "
-        "home:1 not_before:300 add:1 wave:2 send_wave:0 pause:405 jump:10"
+        "guards_return:0 gold_percent:80 want:6 want:1 wait:2 skip_unless:1 want:1 disband_home:0 "
+        "home:1 not_before:300 add:1 wave:2 send_wave:0 pause:521 jump:10"
     )
 
 

@@ -15,8 +15,8 @@ from rts_baselines.cli import main
 from rts_baselines.matches import Arena, FullGame, schedule
 from rts_baselines.window.footage import film_fight, film_game
 from rts_baselines.window.watch import WatchScreen
-from rts_gym.envs.actions import action_names
-from rts_gym.envs.observations import observation_names
+from rts_gym.envs.full.actions import action_names
+from rts_gym.envs.full.observations import observation_names
 from rts_gym.replays import open_replay
 from rts_gym.rules import load_rules
 from rts_gym.view.canvas import pixels_of

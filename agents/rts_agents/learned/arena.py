@@ -15,7 +15,7 @@ from rts_gym.arena.scenarios import Scenario
 from rts_gym.arena.state import MAX_UNITS, UnitTable
 from rts_gym.arena.units import Units
 from rts_gym.compiled import Vector, entry
-from rts_gym.envs.actions import checked_actions
+from rts_gym.envs.checks import checked_actions
 from rts_gym.envs.micro.actions import action_names, fill_mask, take_actions
 from rts_gym.envs.micro.capacity import Blocks, Capacity
 from rts_gym.envs.micro.observations import observe

@@ -6,8 +6,8 @@ from rts_agents.learned.policy import Policy
 from rts_agents.macro_controller import MacroController
 from rts_agents.manager.team import Team
 from rts_agents.wrappers.stand_ins import STAND_INS, Choice
-from rts_gym.envs.actions import Action
-from rts_gym.envs.observations import observation_names
+from rts_gym.envs.full.actions import Action
+from rts_gym.envs.full.observations import observation_names
 from rts_gym.game.agents import Agent, Controller
 from rts_gym.game.player_view import PlayerView
 from rts_gym.rules import Rules

@@ -7,7 +7,7 @@ import numpy as np
 from rts_agents.advice import Adviser
 from rts_agents.manager.team import Team
 from rts_gym.compiled import Vector
-from rts_gym.envs.actions import FIRST_PRODUCT, Action, action_towards
+from rts_gym.envs.full.actions import FIRST_PRODUCT, Action, action_towards
 from rts_gym.game.commands import Refusal
 from rts_gym.game.knowledge import Place
 from rts_gym.game.player_view import PlayerView

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from rts_gym.envs.classify.evidence import CLOCK_SCALE, TICKS_PER_MINUTE, Feature, amounts
 from rts_gym.envs.classify.steps import FIRST_DECLARATION, LAST_CALL, Action
-from rts_gym.envs.observations import AGE_SCALE
+from rts_gym.envs.full.observations import AGE_SCALE
 
 FIRST_SCOUT_TICK = 3 * TICKS_PER_MINUTE // 2
 CALM_TICKS = 2 * TICKS_PER_MINUTE

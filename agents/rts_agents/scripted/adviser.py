@@ -24,7 +24,7 @@ from rts_agents.scripted.interpreter import (
     wants_farm,
 )
 from rts_gym.compiled import Vector, entry, kernel, new_records, record
-from rts_gym.envs.actions import FIRST_PRODUCT, Action, action_towards
+from rts_gym.envs.full.actions import FIRST_PRODUCT, Action, action_towards
 from rts_gym.game.skills.making import available_kinds, refusal_to_make
 from rts_gym.game.state import Game, Player
 from rts_gym.rules import Rules

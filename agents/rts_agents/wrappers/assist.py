@@ -13,7 +13,8 @@ from rts_agents.manager.base import GameManager
 from rts_agents.manager.team import Team
 from rts_agents.wrappers.stand_ins import STAND_INS, Choice
 from rts_agents.wrappers.tables import Table, tables_under
-from rts_gym.envs.actions import Action, checked_actions
+from rts_gym.envs.checks import checked_actions
+from rts_gym.envs.full.actions import Action
 from rts_gym.game.player_view import PlayerView
 
 Info = dict[str, Any]

@@ -14,7 +14,7 @@ from rts_agents.policy_agent import PolicyAgent
 from rts_agents.scripted import ScriptedAgent
 from rts_agents.scripted.adviser import ScriptAdviser
 from rts_agents.wrappers.tables import Table, tables_under
-from rts_gym.envs.actions import Action
+from rts_gym.envs.full.actions import Action
 from rts_gym.game.python_agent import PythonAgent
 from rts_gym.game.registry import load_agent
 

@@ -10,7 +10,7 @@ from pettingzoo.utils import BaseParallelWrapper
 
 from rts_agents.wrappers.tables import cores_of
 from rts_agents.wrappers.versus import Versus
-from rts_gym.envs.base import Layout
+from rts_gym.envs.layout import Layout
 from rts_gym.files import FilePath
 from rts_gym.game.batch import Batch
 from rts_gym.replays import FightRecorder, GameRecorder, ReplayFolder

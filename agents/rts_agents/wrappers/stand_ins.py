@@ -7,7 +7,7 @@ from rts_agents.manager.base import STRATEGY, GameManager
 from rts_agents.manager.income import ThriftyIncome
 from rts_agents.manager.messages import ArmyOrder, Ratio
 from rts_agents.planner import daemon
-from rts_gym.envs.actions import FIRST_PRODUCT, RATIO_STEP_PERCENT, action_names
+from rts_gym.envs.full.actions import FIRST_PRODUCT, RATIO_STEP_PERCENT, action_names
 from rts_gym.rules import Rules
 
 

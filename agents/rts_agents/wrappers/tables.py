@@ -2,16 +2,15 @@
 
 from typing import Any, NamedTuple
 
-from rts_gym.envs.core import Core
-from rts_gym.envs.single import FullEnv
-from rts_gym.envs.vector import FullVectorEnv
+from rts_gym.envs.full.core import FullCore
+from rts_gym.envs.full.env import FullEnv, FullVectorEnv
 from rts_gym.rules import Rules
 
 
 class Table(NamedTuple):
     """The place of one env's games, one after another."""
 
-    core: Core
+    core: FullCore
     row: int
 
     @property

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from rts_agents.policy_agent import PolicyFunction
 from rts_baselines.matches import schedule
 from rts_baselines.workers import play_in_processes
-from rts_gym.envs.actions import checked_actions
+from rts_gym.envs.checks import checked_actions
 from rts_gym.envs.classify.core import ClassifyCore
 from rts_gym.envs.classify.evidence import TICKS_PER_MINUTE
 from rts_gym.envs.classify.steps import ACTION_NAMES, DEADLINE_TICKS, STEP_TICKS

@@ -10,7 +10,7 @@ from rts_agents.manager import Production, Team
 from rts_agents.manager.messages import Request
 from rts_agents.micro.cases.agent import CaseMind
 from rts_baselines.window.controls import spoken
-from rts_gym.envs.actions import action_names
+from rts_gym.envs.full.actions import action_names
 from rts_gym.game.agents import Controller
 from rts_gym.rules.tables import TICKS_PER_SECOND
 from rts_gym.view.canvas import DIM_TEXT, clock_text

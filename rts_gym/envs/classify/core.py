@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rts_gym.compiled import new_records, recognised
-from rts_gym.envs.base import BaseCore, Info, refusal_names
 from rts_gym.envs.classify.evidence import TICKS_PER_MINUTE
 from rts_gym.envs.classify.steps import (
     ACTION_NAMES,
@@ -22,6 +21,7 @@ from rts_gym.envs.classify.steps import (
 )
 from rts_gym.envs.classify.styles import STYLES
 from rts_gym.envs.classify.tasks import ClassifyCurriculum, Episode
+from rts_gym.envs.core import BaseCore, Info, refusal_names
 from rts_gym.game.batch import Batch, Side
 from rts_gym.game.commands import Refusal
 from rts_gym.game.start import Terms

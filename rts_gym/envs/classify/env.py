@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from rts_gym.envs.base import RENDER_MODES, Layout
 from rts_gym.envs.classify.core import ClassifyCore
 from rts_gym.envs.classify.steps import ACTION_NAMES, STEP_TICKS, observation_names
 from rts_gym.envs.classify.tasks import ClassifyCurriculum
+from rts_gym.envs.layout import RENDER_MODES, Layout
 from rts_gym.envs.single import SingleEnv
 from rts_gym.envs.vector import NativeVectorEnv
 from rts_gym.rules.tables import TICKS_PER_SECOND

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rts_gym.compiled import I16, I32, Matrix, Vector, entry, kernel, record
-from rts_gym.envs.observations import AGE_SCALE, squash
+from rts_gym.envs.full.observations import AGE_SCALE, squash
 from rts_gym.game.bitboards import has_bit
 from rts_gym.game.grid import gap, x_of, y_of
 from rts_gym.game.lookup import clamped_tile, enemy_of, is_alive

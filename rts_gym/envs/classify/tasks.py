@@ -8,8 +8,8 @@ from typing import Any, NamedTuple, Protocol, runtime_checkable
 import numpy as np
 import pydantic
 
-from rts_gym.envs.base import BaseCurriculum, Choices
 from rts_gym.envs.classify.styles import STYLES, Style
+from rts_gym.envs.curriculum import BaseCurriculum, Choices
 from rts_gym.files import Strict, validated
 from rts_gym.game.agents import Agent
 from rts_gym.game.batch import Batch

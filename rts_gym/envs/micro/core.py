@@ -10,7 +10,7 @@ from rts_gym.arena.batch import Batch
 from rts_gym.arena.bout import DECISION_FRAMES, Bout, prefetch_after
 from rts_gym.arena.state import UnitTable, is_over
 from rts_gym.compiled import Matrix, Vector, entry, recognised
-from rts_gym.envs.base import BaseCore, Info, refusal_names
+from rts_gym.envs.core import BaseCore, Info, refusal_names
 from rts_gym.envs.micro.actions import Refusal, action_names, fill_mask, take_actions
 from rts_gym.envs.micro.capacity import Blocks
 from rts_gym.envs.micro.observations import observe

@@ -4,7 +4,7 @@ from typing import Any
 
 from rts_gym.arena.bout import DECISION_FRAMES
 from rts_gym.arena.state import FRAMES_PER_SECOND
-from rts_gym.envs.base import RENDER_MODES, Layout
+from rts_gym.envs.layout import RENDER_MODES, Layout
 from rts_gym.envs.micro.actions import action_names
 from rts_gym.envs.micro.core import MicroCore
 from rts_gym.envs.micro.tasks import MicroCurriculum

@@ -13,7 +13,7 @@ from rts_gym.arena.batch import Batch
 from rts_gym.arena.registry import load_agent
 from rts_gym.arena.scenarios import Scenario, load_scenario
 from rts_gym.arena.units import Units, load_units
-from rts_gym.envs.base import BaseCurriculum, Choices
+from rts_gym.envs.curriculum import BaseCurriculum, Choices
 from rts_gym.envs.micro.capacity import Capacity
 from rts_gym.files import Strict, validated
 from rts_gym.game.splits import GAMES_PER_SPLIT, Split, game_seed

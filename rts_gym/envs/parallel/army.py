@@ -7,7 +7,7 @@ import pydantic
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from rts_gym.envs.actions import checked_actions
+from rts_gym.envs.checks import checked_actions
 from rts_gym.envs.micro.actions import Refusal
 from rts_gym.envs.micro.core import MicroCore
 from rts_gym.envs.micro.env import MicroLayout

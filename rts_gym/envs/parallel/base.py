@@ -11,7 +11,8 @@ from gymnasium.error import ResetNeeded
 from gymnasium.utils import seeding
 from pettingzoo import ParallelEnv
 
-from rts_gym.envs.base import CoreT, Info, Layout
+from rts_gym.envs.core import Info
+from rts_gym.envs.layout import CoreT, Layout
 
 ByAgent = dict[str, Any]
 

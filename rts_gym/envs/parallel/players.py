@@ -6,8 +6,9 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from rts_gym.envs.base import Info
-from rts_gym.envs.core import Core, FullLayout
+from rts_gym.envs.core import Info
+from rts_gym.envs.full.core import FullCore
+from rts_gym.envs.full.env import FullLayout
 from rts_gym.envs.parallel.base import BaseParallelEnv, ByAgent
 from rts_gym.envs.units.env import UnitsLayout
 from rts_gym.game.agents import Agent, Controller
@@ -31,7 +32,7 @@ class _Idle(Controller):
         pass
 
 
-class TwoPlayerEnv(FullLayout, BaseParallelEnv[Core]):
+class TwoPlayerEnv(FullLayout, BaseParallelEnv[FullCore]):
     """The first player stands where a single env's learner does, and the second where its opponent
     does. Each has a core, and the two cores look at one game. See docs/multi-agent.md.
     """
@@ -88,7 +89,7 @@ class TwoPlayerEnv(FullLayout, BaseParallelEnv[Core]):
     def _infos(self, is_over: bool) -> ByAgent:
         return {agent: self._info(core, is_over) for agent, core in self.cores.items()}
 
-    def _info(self, core: Core, is_over: bool) -> Info:
+    def _info(self, core: FullCore, is_over: bool) -> Info:
         info = core.info(0) | core.last_info(0) if is_over else core.info(0)
         return info | {"action_mask": self._for_sampling(info["action_mask"].view(np.int8))}
 

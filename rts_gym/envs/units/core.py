@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rts_gym.compiled import Matrix, Vector, entry
-from rts_gym.envs.core import Core
+from rts_gym.envs.full.core import FullCore
 from rts_gym.envs.report import Report
 from rts_gym.envs.units.actions import take_actions
 from rts_gym.envs.units.entities import COLUMNS, fill_entities
@@ -18,7 +18,7 @@ from rts_gym.game.state import ARMY, Game, Stance
 Tables: TypeAlias = np.ndarray[tuple[int, int, int], np.dtype[np.float32]]
 
 
-class UnitsCore(Core):
+class UnitsCore(FullCore):
     """It differs from the core of RTS-Full-v0 in its actions, and has the entity table too."""
 
     curriculum: UnitsCurriculum

@@ -5,8 +5,8 @@ from enum import IntEnum
 import numpy as np
 
 from rts_gym.compiled import Matrix, Vector, kernel
-from rts_gym.envs.observations import squash
-from rts_gym.envs.planes import WORTH_SCALE, freshness
+from rts_gym.envs.full.observations import squash
+from rts_gym.envs.full.planes import WORTH_SCALE, freshness
 from rts_gym.game.grid import centre_of, x_of, y_of
 from rts_gym.game.lookup import as_seen_by, mana_of
 from rts_gym.game.state import NOBODY, Game, Order, Player, Sighting, Unit

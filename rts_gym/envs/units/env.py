@@ -7,8 +7,9 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from rts_gym.envs.actions import checked_actions
-from rts_gym.envs.core import Core, FullLayout
+from rts_gym.envs.checks import checked_actions
+from rts_gym.envs.full.core import FullCore
+from rts_gym.envs.full.env import FullLayout
 from rts_gym.envs.single import SingleEnv
 from rts_gym.envs.units.core import UnitsCore
 from rts_gym.envs.units.entities import COLUMN_NAMES
@@ -65,9 +66,9 @@ class UnitsLayout(FullLayout):
         return rows
 
 
-class UnitsEnv(UnitsLayout, SingleEnv[Core]):
+class UnitsEnv(UnitsLayout, SingleEnv[FullCore]):
     """A whole game by commands to units and groups; see docs/units.md."""
 
 
-class UnitsVectorEnv(UnitsLayout, NativeVectorEnv[Core]):
+class UnitsVectorEnv(UnitsLayout, NativeVectorEnv[FullCore]):
     """Many games of RTS-FullUnits-v0; see docs/units.md."""

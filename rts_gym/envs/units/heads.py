@@ -8,8 +8,8 @@ from enum import IntEnum
 import numpy as np
 
 from rts_gym.compiled import Vector, kernel
-from rts_gym.envs.actions import FIRST_PRODUCT as FIRST_MACRO_PRODUCT
-from rts_gym.envs.actions import action_names as macro_action_names
+from rts_gym.envs.full.actions import FIRST_PRODUCT as FIRST_MACRO_PRODUCT
+from rts_gym.envs.full.actions import action_names as macro_action_names
 from rts_gym.envs.units.entities import is_idle
 from rts_gym.game.commands import Refusal
 from rts_gym.game.lookup import mana_of

@@ -4,8 +4,8 @@ from typing import ClassVar
 
 import pydantic
 
-from rts_gym.envs.base import Choices
-from rts_gym.envs.tasks import Curriculum, Options
+from rts_gym.envs.curriculum import Choices
+from rts_gym.envs.full.tasks import Curriculum, Options
 from rts_gym.game.state import MAX_SIGHTINGS, MAX_UNITS
 from rts_gym.rules.tables import TICKS_PER_SECOND
 

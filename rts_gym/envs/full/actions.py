@@ -122,23 +122,3 @@ def take_actions(games: Sequence[Game], seats: Vector[np.int64], actions: Vector
         if is_due(games[index], seats[index], DECISION_TICKS):
             player = games[index].players[seats[index]]
             player.tally.refusal = take_action(games[index], player, actions[index])
-
-
-def checked_actions(actions: object, shape: tuple[int, ...], count: int) -> Vector[np.int64]:
-    """Actions as a flat array that is safe for `take_actions`, or a ValueError."""
-    if type(actions) in (int, np.int64) and not shape and 0 <= actions < count:  # type: ignore[operator]
-        return np.array((actions,))  # the usual case, in which NumPy's checks would cost the most
-    try:
-        array = np.asarray(actions)
-    except ValueError as error:  # such as the pair that Stable-Baselines3's `predict` returns
-        raise ValueError(f"actions must be integers of shape {shape}, not {actions!r}") from error
-    if array.shape != shape or array.dtype.kind not in "iu":
-        raise ValueError(
-            f"actions must be integers of shape {shape}, not {array.dtype} of shape {array.shape}"
-        )
-    flat = array.astype(np.int64).reshape(-1)
-    # Read without sign, a negative action is the largest. `max` takes five times as long.
-    worst = flat.item(flat.view(np.uint64).argmax()) if flat.size else 0
-    if not 0 <= worst < count:
-        raise ValueError(f"an action must be from 0 to {count - 1}, not {worst}")
-    return flat

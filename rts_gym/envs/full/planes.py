@@ -7,7 +7,7 @@ from typing import TypeAlias
 import numpy as np
 
 from rts_gym.compiled import Vector, entry, kernel
-from rts_gym.envs.observations import AGE_SCALE, squash
+from rts_gym.envs.full.observations import AGE_SCALE, squash
 from rts_gym.game.bitboards import has_bit
 from rts_gym.game.grid import square_tile, tile_at, x_of, y_of
 from rts_gym.game.lookup import as_seen_by
@@ -61,7 +61,7 @@ def freshness(game: Game, sighting: Sighting) -> float:
 @kernel
 def _copy_row(chart: Vector[np.int8], first: int, step: int, row: Vector[np.uint8]) -> None:
     for x in range(len(row)):
-        row[x] = chart[np.uint64(first + x * step)]  # unsigned: no test for a negative index
+        row[x] = chart[first + x * step]
 
 
 @kernel

@@ -9,7 +9,7 @@ from enum import IntEnum
 import numpy as np
 
 from rts_gym.compiled import Matrix, Vector, entry, kernel
-from rts_gym.envs.actions import fill_mask
+from rts_gym.envs.full.actions import fill_mask
 from rts_gym.game.agents import ABSENT
 from rts_gym.game.fields import UNREACHED
 from rts_gym.game.grid import STRAIGHT, gap, x_of, y_of

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Literal, NamedTuple
 import numpy as np
 import pydantic
 
-from rts_gym.envs.base import BaseCurriculum, Choices
+from rts_gym.envs.curriculum import BaseCurriculum, Choices
 from rts_gym.files import Strict, validated
 from rts_gym.game.agents import Agent
 from rts_gym.game.batch import Batch

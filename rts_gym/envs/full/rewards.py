@@ -9,7 +9,7 @@ from enum import IntEnum
 import numpy as np
 
 from rts_gym.compiled import Vector, kernel
-from rts_gym.envs.observations import squash
+from rts_gym.envs.full.observations import squash
 from rts_gym.game.lookup import enemy_of
 from rts_gym.game.state import Game, Player
 from rts_gym.rules.tables import Role

@@ -1,0 +1,1 @@
+"""RTS-Full-v0: a whole game by macro actions."""

@@ -1,7 +1,8 @@
 """Threads for work that takes under a millisecond.
 
 A `ThreadPoolExecutor` would spend a fifth of such a step on its futures and on waking threads. Here
-a thread that has to wait first stays awake for a moment, without the GIL.
+a thread that has to wait first stays awake for a moment, without the GIL. It stops doing so when
+that does not pay: when the waits are long, or when the threads have to share a core.
 """
 
 import functools
@@ -9,16 +10,26 @@ import os
 import threading
 from collections.abc import Callable, Sequence
 from queue import SimpleQueue
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import numpy as np
 
-from rts_gym.compiled import Vector, entry
+from rts_gym.compiled import I64, Vector, entry, kernel, new_records, record
 from rts_gym.compiled.hardware import CACHE_LINE, atomic_add
 
 T = TypeVar("T")
-LOOKS = 100_000  # before a waiting thread sleeps: about 0.2 ms
-_GIVEN, _DONE = 0, CACHE_LINE // 8  # counts of a hand's jobs, each in a cache line of its own
+LOOKS = 60_000  # before a waiting thread sleeps: about 0.3 ms
+MOST_CREDIT, COST_OF_FAILURE = 16, 2
+_CALLER, _HAND = 0, 1
+RETRY_JOBS = 48  # a thread without credit tries staying awake this often
+
+
+@record
+class _Party:
+    """The caller or the hand, as the other sees it."""
+
+    jobs: Annotated[Vector[np.int64], CACHE_LINE // 8]  # given, or done; the rest is padding
+    credit: I64  # staying awake has paid lately
 
 
 def side_by_side(jobs: Sequence[Callable[[], T]]) -> list[T]:
@@ -38,18 +49,20 @@ def side_by_side(jobs: Sequence[Callable[[], T]]) -> list[T]:
 class _Hand:
     def __init__(self) -> None:
         self._jobs: SimpleQueue[tuple[Callable[[], Any], SimpleQueue[Any]]] = SimpleQueue()
-        self._counts = np.zeros(_DONE + 1, np.int64)
-        _linger(self._counts, _DONE, 0, 0)  # loads the code here, where a failure is seen
+        self._parties = new_records(_Party, 2)
+        self._parties["credit"] = MOST_CREDIT
+        self._given = self._parties["jobs"][_CALLER]
+        _wait(self._parties, _CALLER)  # loads the code here, where a failure is seen
         threading.Thread(target=self._work, name="rts-gym", daemon=True).start()
 
     def give(self, job: Callable[[], Any]) -> Callable[[], Any]:
         """Returns a function that waits for the job's result, or for its error."""
         outcome: SimpleQueue[Any] = SimpleQueue()
         self._jobs.put((job, outcome))
-        self._counts[_GIVEN] = given = self._counts.item(_GIVEN) + 1
+        self._given[0] += 1
 
         def receipt() -> Any:
-            _linger(self._counts, _DONE, given, 0)
+            _wait(self._parties, _CALLER)
             return outcome.get()
 
         return receipt
@@ -57,7 +70,7 @@ class _Hand:
     def _work(self) -> None:
         while True:
             _do(*self._jobs.get())
-            _linger(self._counts, _GIVEN, self._counts.item(_DONE) + 2, 1)
+            _wait(self._parties, _HAND)
 
 
 def _do(job: Callable[[], Any], outcome: SimpleQueue[Any]) -> None:
@@ -67,14 +80,29 @@ def _do(job: Callable[[], Any], outcome: SimpleQueue[Any]) -> None:
         outcome.put(error)
 
 
-@entry
-def _linger(counts: Vector[np.int64], awaited: int, number: int, done: int) -> None:
-    """Report `done` more jobs, and wait a little for a count to reach `number`. The counts only
-    spare a sleep: it is the queues that make a thread wait for as long as it must."""
-    atomic_add(counts, _DONE, done)
+@kernel
+def _linger(party: _Party, other: _Party, jobs: int) -> None:
+    """Stay awake until the other party has counted so many jobs, or for a while.
+
+    This only spares a sleep: it is the queues that make a thread wait for as long as it must.
+    """
+    if party.credit == 0 and jobs % RETRY_JOBS != 0:
+        return
     for _ in range(LOOKS):
-        if atomic_add(counts, awaited, 0) >= number:
+        if atomic_add(other.jobs, 0, 0) >= jobs:
+            party.credit = min(party.credit + 1, MOST_CREDIT)
             return
+    party.credit = max(party.credit - COST_OF_FAILURE, 0)
+
+
+@entry
+def _wait(parties: Sequence[_Party], role: int) -> None:
+    caller, hand = parties[_CALLER], parties[_HAND]
+    if role == _CALLER:
+        _linger(caller, hand, caller.jobs[0])
+    else:  # it reports its job as done only now, when the GIL is free for the caller
+        done = atomic_add(hand.jobs, 0, 1) + 1
+        _linger(hand, caller, done + 1)
 
 
 @functools.cache

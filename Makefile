@@ -34,7 +34,7 @@ golden: install
 lowest:
 	$(PYTHON) -m venv --clear $(LOWEST)
 	$(LOWEST)/bin/pip install --quiet --constraint constraints.txt uv hatchling hypothesis pytest
-	$(LOWEST)/bin/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct \
+	$(LOWEST)/bin/uv pip install --quiet --python $(LOWEST) --upgrade --resolution lowest-direct \
 		--editable ".[train,cluster,video]"
 	$(LOWEST)/bin/pytest --quiet --masked-steps 100000 $(ARGS)
 

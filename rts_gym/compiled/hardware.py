@@ -31,6 +31,9 @@ def prefetch(_: Any, array: Any, start: Any, stop: Any) -> Any:
         helper = context.make_helper(builder, array, arguments[0])
         first = builder.bitcast(helper.data, cgutils.voidptr_t)
         begin, end = (builder.mul(index, helper.itemsize) for index in arguments[1:])
+        # From the start of a line, so that the last one is not missed.
+        address = builder.add(builder.ptrtoint(first, begin.type), begin)
+        begin = builder.sub(begin, builder.urem(address, begin.type(CACHE_LINE)))
         hints = [cgutils.int32_t(hint) for hint in (0, 2, 1)]  # to read, into level 2, as data
         kind = ir.FunctionType(ir.VoidType(), [first.type] + [cgutils.int32_t] * len(hints))
         function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")

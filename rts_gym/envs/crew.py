@@ -21,6 +21,7 @@ T = TypeVar("T")
 LOOKS = 60_000  # before a waiting thread sleeps: about 0.3 ms
 MOST_CREDIT, COST_OF_FAILURE = 16, 2
 _CALLER, _HAND = 0, 1
+_THREAD_NAME = "rts-gym"
 RETRY_JOBS = 48  # a thread without credit tries staying awake this often
 
 
@@ -33,7 +34,12 @@ class _Party:
 
 
 def side_by_side(jobs: Sequence[Callable[[], T]]) -> list[T]:
-    """Run the first job here and each other in a thread. An error is raised once all have ended."""
+    """Run the first job here and each other in a thread. An error is raised once all have ended.
+
+    Only Ctrl-C during the last wait leaves any running. A later call ends after they have.
+    """
+    if threading.current_thread().name == _THREAD_NAME:  # it would wait for itself
+        return [job() for job in jobs]
     hands = [_hand(os.getpid(), number) for number in range(1, len(jobs))]
     receipts = [hand.give(job) for hand, job in zip(hands, jobs[1:], strict=True)]
     try:
@@ -53,7 +59,7 @@ class _Hand:
         self._parties["credit"] = MOST_CREDIT
         self._given = self._parties["jobs"][_CALLER]
         _wait(self._parties, _CALLER)  # loads the code here, where a failure is seen
-        threading.Thread(target=self._work, name="rts-gym", daemon=True).start()
+        threading.Thread(target=self._work, name=_THREAD_NAME, daemon=True).start()
 
     def give(self, job: Callable[[], Any]) -> Callable[[], Any]:
         """Returns a function that waits for the job's result, or for its error."""

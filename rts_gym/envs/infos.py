@@ -77,6 +77,11 @@ def final_infos(games: Selection) -> Info:
     return _flagged({"final_obs": observations, "final_info": infos}, present)
 
 
+def rows_in(infos: Info) -> Array:
+    """Which rows hold a value, for infos whose keys all have the same rows."""
+    return infos["_" + next(iter(infos))]  # type: ignore[no-any-return]
+
+
 def joined_infos(parts: Sequence[Info], shares: Sequence[slice]) -> Info:
     """The infos of several cores as one. Those that are not empty have the same keys."""
     if len(parts) == 1:

@@ -21,6 +21,7 @@ from rts_gym.envs.infos import (
     final_infos,
     joined_infos,
     last_infos,
+    rows_in,
     selected_infos,
     step_infos,
 )
@@ -70,6 +71,8 @@ class NativeVectorEnv(Layout[CoreT], VectorEnv[Any, Array, Array]):
         self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
     ) -> tuple[Any, Info]:
         chosen, seeds = self._chosen_for_reset(options or {}), self._seed_of_each(seed)
+        if not self._is_ready:  # after Ctrl-C, other threads may still be in the last step
+            side_by_side([int] * len(self._cores_by_thread))
         for env in np.flatnonzero(chosen).tolist():
             if seeds[env] is not None:
                 self._generators[env] = seeding.np_random(seeds[env])[0]
@@ -98,7 +101,7 @@ class NativeVectorEnv(Layout[CoreT], VectorEnv[Any, Array, Array]):
         infos = step_infos(report, self.cores[0], ~truncated)
         if endings:
             infos |= endings
-            terminated[:] = next(reversed(endings.values()))  # flags come last, and are all alike
+            terminated[:] = rows_in(endings)
         return self._observations(report), report.rewards, terminated, truncated, infos
 
     def action_masks(self) -> NDArray[np.bool_]:

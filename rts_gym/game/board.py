@@ -56,7 +56,8 @@ def manned_cells_near(player: Player, unit: Unit, distance: int, word: int) -> i
     """A word of the player's `manned_cells`, less those too far from a unit."""
     columns = _cell_span(x_of(unit.tile), unit.side, distance)
     rows = _cell_span(y_of(unit.tile), unit.side, distance) >> (word * _ROWS_A_WORD)
-    return player.manned_cells[word] & columns * _ROW_STARTS[rows & ((1 << _ROWS_A_WORD) - 1)]
+    near = columns * _ROW_STARTS[rows & ((1 << _ROWS_A_WORD) - 1)]  # the columns, in each row
+    return player.manned_cells[word] & near
 
 
 @kernel

@@ -88,7 +88,7 @@ def best_enemy(game: Game, unit: Unit, radius: int, preference: Preference) -> i
                 distance = gap(unit.tile, unit.side, enemy.tile, enemy.side)
                 if distance <= radius:
                     score = _score(game, unit, enemy, distance, preference)
-                    is_earlier = slot < best & SLOT_MASK  # the same in a mirror
+                    is_earlier = slot < (best & SLOT_MASK)  # the same in a mirror
                     if score < lowest or (score == lowest and is_earlier):
                         best, lowest = enemy.id, score
                 slot = enemy.next_in_cell

@@ -43,7 +43,7 @@ def _fetch_heads(game: Game) -> None:
     prefetch(game.mines, 0, MAX_MINES // 2)
     prefetch(game.shots, 0, USUAL_SHOTS)
     for player in game.players:
-        prefetch(player.squads, -2, SQUADS)  # with the fields before it
+        prefetch(player.squads, -4, SQUADS)  # with the fields before it
         prefetch(player.owned, 0, MAX_KINDS)
         prefetch(player.coming, 0, MAX_KINDS)
         prefetch(player.known_gold, 0, MAX_MINES // 2)

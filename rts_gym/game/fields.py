@@ -39,9 +39,10 @@ def _spread(
     cost, steps = costs[tile], open_steps(chart, tile, domain, 1)
     for step in range(8):
         beside = tile + STEP_OFFSETS[step]
-        known, offer = costs[beside], cost + STEP_COSTS[step] if steps >> step & 1 else UNREACHED
+        known, is_open = costs[beside], (steps >> step) & 1
+        offer = cost + STEP_COSTS[step] if is_open else UNREACHED
         costs[beside], queue[queued] = min(known, offer), beside
-        queued += (known == UNREACHED) & steps >> step
+        queued += is_open & (known == UNREACHED)
     return queued
 
 
@@ -118,7 +119,7 @@ def downhill(player: Player, costs: Vector[np.int16], tile: int, domain: int) ->
     for step in range(8):
         beside = tile + STEP_OFFSETS[step] * player.facing
         total = costs[beside] + STEP_COSTS[step]
-        is_better = (total < lowest) & (costs[beside] < costs[tile]) & steps >> step
+        is_better = (total < lowest) & (costs[beside] < costs[tile]) & (steps >> step)
         best, lowest = beside if is_better else best, total if is_better else lowest
     return best
 

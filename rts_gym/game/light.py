@@ -19,7 +19,7 @@ def _circle(side: int, sight: int) -> list[int]:
     for row in range(2 * sight + side):
         away = max(sight - row, row - (sight + side - 1), 0)
         half_width = math.isqrt((sight + 1) ** 2 - 1 - away**2)
-        rows[row] = (1 << (2 * half_width + side)) - 1 << (sight - half_width)
+        rows[row] = ((1 << (2 * half_width + side)) - 1) << (sight - half_width)
     return rows
 
 

@@ -23,6 +23,7 @@ from rts_gym.rules.tables import Role
 
 CROWD_TILES = 8
 WAIT_TICKS = 15
+DETOUR_ATTEMPTS = (1, 2, 4, 8)
 PUSH_AFTER = 3  # failed attempts, before a unit displaces a busy friend
 GIVE_UP_AFTER = 12
 
@@ -117,7 +118,7 @@ def _take_step(game: Game, unit: Unit, goal: int, side: int, reach: int) -> Prog
         unit.stuck += 1
         blocker = occupant(game, tile, unit.domain)
         will_stay = blocker.steps_left == 0 if unit.stuck == 1 else not _gives_way(blocker, unit)
-        if will_stay and unit.stuck & (unit.stuck - 1) == 0:  # at attempts 1, 2, 4 and 8
+        if will_stay and unit.stuck in DETOUR_ATTEMPTS:
             plan_detour(game, unit, goal, side, reach)
             tile = unit.route[unit.steps_left - 1]
     blocker = occupant(game, tile, unit.domain)

@@ -64,7 +64,7 @@ def stop(game: Game, unit: Unit) -> None:
     """End the unit's order. Its goal stays, to tell where it was last sent."""
     count_order(owner_of(game, unit), unit, -1)
     unit.order, unit.foe = Order.STOP, NOBODY
-    unit.drafted = unit.off_road = False
+    unit.drafted = unit.needs_field = False
     unit.steps_left = unit.stuck = 0
     if unit.role != Role.BUILDING:
         unit.target = NOBODY

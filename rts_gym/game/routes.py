@@ -26,15 +26,16 @@ from rts_gym.game.grid import (
     y_of,
 )
 from rts_gym.game.lookup import in_reach, is_free, owner_of
-from rts_gym.game.search import close_route, direct_route, search_route
+from rts_gym.game.search import Haste, close_route, direct_route, search_route
 from rts_gym.game.state import NOBODY, ROUTE_STEPS, SEARCH_BUDGET, Game, Order, Unit
 from rts_gym.rules.tables import Domain
 
 LOCAL_TILES = 18  # a nearer goal is searched for, and a further one has a field
 SHARED_FIELD_COST = 12 * STRAIGHT  # goals this near each other share a field
 BARRIER_TICKS = 600  # how long a field is believed when it says that no way leads nearer
-CHASE_BUDGET = 60  # a foe that takes a longer search is not worth leaving the road for
+CHASE_BUDGET = 60  # a foe that takes a longer search is not worth chasing
 DETOUR_STEPS, DETOUR_BUDGET = 4, 8  # at the first attempt: most crowds are small, or soon gone
+BYPASS_STEPS, BYPASS_BUDGET = 8, 60
 OBSTACLE_TILES = 3  # from the middle of the largest building to the ground beside it
 
 
@@ -53,17 +54,22 @@ def _follow(game: Game, unit: Unit, costs: Vector[np.int16], floor: int) -> bool
 
 
 @kernel
+def _bypass(game: Game, unit: Unit, road: Vector[np.int16]) -> bool:
+    """Go round the buildings that stand on a road, to a tile further along it."""
+    aim = lowest_ahead(owner_of(game, unit), road, unit.tile, BYPASS_STEPS)
+    is_found = search_route(game, unit, aim, 1, OBSTACLE_TILES, BYPASS_BUDGET, Haste.GREEDY)
+    unit.needs_field = not (is_found and road[unit.route[0]] < road[unit.tile])
+    return not unit.needs_field
+
+
+@kernel
 def _plan_by_road(game: Game, unit: Unit, goal: int) -> bool:
-    """Most long trips end near a first hall, whither the way over the empty map is known."""
-    for base in game.players:
-        costs = base.from_home
-        floor = cost_near(costs, goal) + SHARED_FIELD_COST
-        if floor <= 2 * SHARED_FIELD_COST and floor < costs[unit.tile] < UNREACHED:
-            if _follow(game, unit, costs, floor):
-                return True
-            aim = lowest_ahead(owner_of(game, unit), costs, unit.tile, 2 * DETOUR_STEPS)
-            unit.off_road = not search_route(game, unit, aim, 1, OBSTACLE_TILES, CHASE_BUDGET)
-            return not unit.off_road
+    """Most long trips end near a first hall. A road is the way there over the empty map."""
+    for turn in range(2):
+        road = game.players[unit.seat ^ turn].from_home
+        floor = cost_near(road, goal) + SHARED_FIELD_COST
+        if floor <= 2 * SHARED_FIELD_COST and floor < road[unit.tile] < UNREACHED:
+            return _follow(game, unit, road, floor) or _bypass(game, unit, road)
     return False
 
 
@@ -71,7 +77,7 @@ def _plan_by_road(game: Game, unit: Unit, goal: int) -> bool:
 def _plan_by_field(game: Game, unit: Unit, goal: int, tolerance: int) -> bool:
     player = owner_of(game, unit)
     known = known_field(player, unit, goal, tolerance)
-    takes_roads = tolerance > 0 and unit.domain == Domain.LAND and not unit.off_road
+    takes_roads = tolerance > 0 and unit.domain == Domain.LAND and not unit.needs_field
     if known < 0 and takes_roads and _plan_by_road(game, unit, goal):
         return True
     field = player.fields[known] if known >= 0 else least_used_field(player)
@@ -91,9 +97,11 @@ def _plan_by_search(game: Game, unit: Unit, goal: int, side: int, reach: int) ->
     """No search reaches a spot inside an obstacle: it goes nearby, and a field does the rest."""
     if reach == 0 and owner_of(game, unit).chart[goal] & unit.domain == 0:
         reach = OBSTACLE_TILES
-    if in_reach(unit, goal, side, reach):
-        return False
-    return search_route(game, unit, goal, side, reach, SEARCH_BUDGET)
+        # For good, as the field may lead out of this reach again, and the unit would go to and fro.
+        unit.needs_field |= in_reach(unit, goal, side, reach)
+        if unit.needs_field:
+            return False
+    return search_route(game, unit, goal, side, reach, SEARCH_BUDGET, Haste.EXACT)
 
 
 @kernel
@@ -104,7 +112,7 @@ def plan_route(game: Game, unit: Unit, goal: int, side: int, reach: int) -> bool
     if is_local and direct_route(game, unit, goal, side, reach):
         return True
     if unit.foe != NOBODY:
-        return search_route(game, unit, goal, side, reach, CHASE_BUDGET)
+        return search_route(game, unit, goal, side, reach, CHASE_BUDGET, Haste.GREEDY)
     if is_local and _plan_by_search(game, unit, goal, side, reach):
         return True
     tolerance = 0 if is_local else SHARED_FIELD_COST
@@ -146,9 +154,9 @@ def plan_detour(game: Game, unit: Unit, goal: int, side: int, reach: int) -> Non
     if unit.steps_left > 1 and _sidestep(game, unit):
         return
     if unit.foe != NOBODY or unit.order == Order.ATTACK:
-        search_route(game, unit, goal, side, reach, CHASE_BUDGET)
+        search_route(game, unit, goal, side, reach, CHASE_BUDGET, Haste.GREEDY)
     elif not _is_hemmed_in(game, unit):
         ahead, budget = DETOUR_STEPS * min(unit.stuck, 2), DETOUR_BUDGET * unit.stuck
         if unit.steps_left > ahead:
             goal, side, reach = unit.route[unit.steps_left - ahead], 1, 1
-        search_route(game, unit, goal, side, reach, budget)
+        search_route(game, unit, goal, side, reach, budget, Haste.GREEDY)

@@ -1,5 +1,7 @@
 """Routes for short trips: the obvious one, or else one by A*."""
 
+from enum import IntEnum
+
 from rts_gym.compiled import kernel
 from rts_gym.game.bitboards import empty, has_bit, lowest_bit, set_bit
 from rts_gym.game.grid import (
@@ -21,7 +23,6 @@ from rts_gym.game.lookup import is_free, occupant, owner_of
 from rts_gym.game.state import (
     COST_BUCKETS,
     ROUTE_STEPS,
-    SEARCH_BUDGET,
     Game,
     Player,
     Scratch,
@@ -31,7 +32,13 @@ from rts_gym.game.state import (
 # Units are a cost and not a wall, so that a search never floods round a crowd in vain.
 CROWD_COST = 3 * STRAIGHT
 NO_NODE, START = 0, 1
-EXACT, GREEDY = 2, 3  # weights of the estimate, in halves
+
+
+class Haste(IntEnum):
+    """The weight of a search's estimate, in halves."""
+
+    EXACT = 2  # finds a cheapest route
+    GREEDY = 3
 
 
 @kernel
@@ -74,7 +81,7 @@ def _new_steps(scratch: Scratch, player: Player, tile: int, domain: int) -> int:
 
 @kernel
 def _expand(
-    game: Game, unit: Unit, parent: int, goal: int, side: int, haste: int, count: int
+    game: Game, unit: Unit, parent: int, goal: int, side: int, haste: Haste, count: int
 ) -> tuple[int, int]:
     """Add a node for each step onwards. Returns the new count of nodes, and their lowest bucket."""
     scratch, player = game.scratch, owner_of(game, unit)
@@ -86,7 +93,7 @@ def _expand(
         tile, cost = origin + STEP_OFFSETS[step] * player.facing, cost_so_far + STEP_COSTS[step]
         if not is_free(game, tile, unit.domain) and tile != goal:  # no route avoids its own end
             cost = min(cost + _crowd_cost(game, unit, tile, parent == START), COST_BUCKETS)
-        bucket = min(cost + _estimate(tile, goal, side) * haste // EXACT, COST_BUCKETS - 1)
+        bucket = min(cost + _estimate(tile, goal, side) * haste // Haste.EXACT, COST_BUCKETS - 1)
         node = scratch.nodes[count]
         node.tile, node.cost, node.parent, node.below = tile, cost, parent, scratch.tops[bucket]
         scratch.tops[bucket] = count
@@ -107,12 +114,11 @@ def _keep_route(scratch: Scratch, unit: Unit, last: int) -> None:
 
 
 @kernel
-def search_route(game: Game, unit: Unit, goal: int, side: int, reach: int, budget: int) -> bool:
-    """Give the unit a route to within `reach` of a square, if `budget` expansions find one.
-
-    With the full budget the route is a cheapest one. A smaller one makes the search greedier.
-    """
-    scratch, haste = game.scratch, EXACT if budget == SEARCH_BUDGET else GREEDY
+def search_route(
+    game: Game, unit: Unit, goal: int, side: int, reach: int, budget: int, haste: Haste
+) -> bool:
+    """Give the unit a route to within `reach` of a square, if `budget` expansions find one."""
+    scratch = game.scratch
     empty(scratch.visited)
     for bucket in range(COST_BUCKETS):
         scratch.tops[bucket] = NO_NODE

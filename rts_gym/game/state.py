@@ -75,7 +75,7 @@ class Unit:
     inside: bool  # a mine, a depot or a building site, and so off the map
     unfinished: bool
     drafted: bool  # a worker called to fight
-    off_road: bool  # on this trip, the way that was shortest on the empty map proved closed
+    needs_field: bool  # until its next order: a quicker way to plan has led it astray
     hp: I16
     tile: I16
     goal: I16  # the order's tile

@@ -1,11 +1,13 @@
 """Threads that run a step's jobs side by side."""
 
 import gc
+import signal
 import threading
 import time
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 
+import gymnasium as gym
 import pytest
 
 from rts_gym.envs.crew import side_by_side
@@ -48,3 +50,33 @@ def test_an_idle_thread_keeps_no_job_alive():
     del job
     gc.collect()
     assert watcher() is None
+
+
+def test_a_job_may_run_jobs_of_its_own():
+    def both():
+        return side_by_side([int, str])
+
+    assert side_by_side([both, both]) == [[0, ""]] * 2
+
+
+@pytest.mark.skipif(not hasattr(signal, "pthread_kill"), reason="needs POSIX signals")
+def test_a_reset_after_ctrl_c_waits_for_the_threads_of_the_last_step():
+    interrupted = threading.Event()
+
+    class Slow:
+        def act(self, view):
+            if (
+                threading.current_thread() is not threading.main_thread()
+                and not interrupted.is_set()
+            ):
+                interrupted.set()
+                time.sleep(0.3)  # until the caller has only this thread to wait for
+                signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+                time.sleep(0.3)
+
+    envs = gym.make_vec("rts_gym:RTS-Full-v0", 2, threads=2, opponent=Slow(), map="small")
+    envs.reset(seed=0)
+    with pytest.raises(KeyboardInterrupt):
+        envs.step([0, 0])
+    envs.reset(seed=0)
+    assert envs.step([0, 0])[-1]["tick"].tolist() == [60, 60]

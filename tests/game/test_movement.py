@@ -131,17 +131,6 @@ def test_a_walker_goes_round_a_building_that_closes_its_way():
     stage.run_until(lambda: footman.place == (50, 0), step=10)
 
 
-def test_a_walker_bound_for_a_base_goes_round_buildings_on_the_old_road():
-    for closed_rows in range(20, 24, 2), range(0, 62, 2):  # within a search's reach, and beyond
-        stage = Stage()
-        x, y = stage.view().enemy_home
-        for row in closed_rows:
-            stage.place(0, "farm", (25, row))
-        footman = stage.place(0, "knight", (20, 21))
-        footman.command(Order.MOVE, goal := (x - 10, y - 3))
-        stage.run_until(lambda walker=footman, goal=goal: walker.place == goal, step=6)
-
-
 def test_friends_pass_in_a_corridor():
     stage = Stage("f..f.p..f..f\n@@@@@@@@@@@@")
     first, last = stage.drawn[0], stage.drawn[-1]

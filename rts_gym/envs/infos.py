@@ -79,7 +79,7 @@ def final_infos(games: Selection) -> Info:
 
 def rows_in(infos: Info) -> Array:
     """Which rows hold a value, for infos whose keys all have the same rows."""
-    return infos["_" + next(iter(infos))]  # type: ignore[no-any-return]
+    return infos["_" + next(iter(infos))]
 
 
 def joined_infos(parts: Sequence[Info], shares: Sequence[slice]) -> Info:

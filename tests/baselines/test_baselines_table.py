@@ -16,16 +16,17 @@ def test_a_row_holds_what_its_command_gives(run, monkeypatch):
     _, alone, _ = run(f"{train} --out all/tiny --games 9 --jobs 1")
     command = "reproduce baselines --out all --row tiny --games 9"
     _, table, _ = run(command)  # it would refuse runs with other settings
-    wins = json.loads(Path("all/tiny/seed-1/evaluation.json").read_text())["results"][0]["wins"]
-    assert f"| tiny, seed-1 | 9 | {100 * wins / 9:.3g} (" in table
-    assert f"| tiny, 2 seeds |  | {' '.join(alone.split()[-3:])} |" in table
+    files = Path("all/tiny").glob("seed-*/evaluation.json")
+    wins = sum(json.loads(file.read_text())["results"][0]["wins"] for file in files)
+    assert f"| tiny | 2 | 9 | {100 * wins / 18:.1f} ± " in table
+    assert f"| tiny | 2 | 9 | {' '.join(alone.split()[-3:])} |" in table
     assert run(command) == (0, table, "")  # nothing is played again
 
 
 def test_what_was_not_played_is_left_out(run):
     _, table, _ = run("reproduce baselines --row random --suite full-v0 --games 2")
     assert table.splitlines()[0] == "### full-v0"
-    assert [line.split(" | ")[:2] for line in table.splitlines()[4:]] == [["| random", "2"]]
+    assert [line.split(" | ")[:3] for line in table.splitlines()[4:]] == [["| random", "1", "2"]]
 
 
 @pytest.mark.parametrize(

@@ -185,7 +185,7 @@ def test_workers_harvest_unasked_only_with_habits(habits, gold):
 
 def test_a_game_can_be_won_from_both_seats_by_the_ordinary_choices():
     env, seats = make(opponent="passive", planes=False, ticks_per_step=60), set()
-    for seed in (0, 4):
+    for seed in range(4):
         observation, info = env.reset(seed=seed)
         while "outcome" not in info:
             observation, *_, info = env.step(rush(env, observation, info["action_mask"]))

@@ -117,6 +117,7 @@ class Score(pydantic.BaseModel):
     games: pydantic.PositiveInt
     win_rate: Share
     interval: tuple[Share, Share]
+    illegal_action_rate: pydantic.NonNegativeFloat
 
 
 class _Saved(pydantic.BaseModel):

@@ -27,17 +27,21 @@ class Row(NamedTuple):
     name: str
     steps: int = 0
     options: dict[str, str] = {}  # of train.py
-    seeds: int = 1
+    seeds: int = 3
     suites: tuple[str, ...] = FULL_SUITES
 
     @property
     def command(self) -> str:
         options = self.options | {"steps": str(self.steps), "seeds": str(self.seeds)}
         words = (word for name, value in options.items() for word in (f"--{name}", value))
-        return shlex.join(["python", "train.py", *words]).removesuffix(" --seeds 1")
+        return shlex.join(["python", "train.py", *words])
 
     def folders(self, out: Path) -> list[Path]:
         return [out / self.name / f"seed-{seed}" for seed in range(self.seeds)]
+
+
+def _built_in(name: str, suites: tuple[str, ...] = FULL_SUITES) -> Row:
+    return Row(name, seeds=1, suites=suites)
 
 
 def _micro(scenario: str, steps: int) -> Row:
@@ -55,14 +59,14 @@ ROWS = {
         Row("assist-strategy", 250_000, {"assist": "strategy"}),
         Row("clock", 1_000_000, {"observe": "clock"}),
         Row("cloned-clock", 200_000, {"algo": "cloned-ppo", "expert": "ppo", "observe": "clock"}),
-        *map(Row, MANAGERS),
+        *map(_built_in, MANAGERS),
         Row("units", 500_000, {"env": FULL_UNITS}, suites=("units-v0",)),
         Row("units-untrained", 1, {"env": FULL_UNITS}, suites=("units-v0",)),
-        Row("random", suites=(*FULL_SUITES, "units-v0")),
+        _built_in("random", (*FULL_SUITES, "units-v0")),
         _micro("marines-3", 1_000_000),
         _micro("protoss-5", 1_000_000),
         _micro("kiting", 1_000_000),
-        *(Row(name, suites=("micro-v0",)) for name in ("no-overkill", "kiter", *SEARCHES)),
+        *(_built_in(name, ("micro-v0",)) for name in ("no-overkill", "kiter", *SEARCHES)),
     ]
 }
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from rts_agents.learned.arrays import read_arrays
 from rts_baselines.evaluation.reports import Score
 from rts_baselines.evaluation.suites import SUITES
-from rts_baselines.reproduce.baselines import ROWS, Row, results
+from rts_baselines.reproduce.baselines import ROWS, results
 from rts_baselines.tables import percent, spread
 
 
@@ -29,30 +29,30 @@ def _training_table(out: Path) -> str:
 
 def _suite_table(suite: str, out: Path) -> str:
     opponents = [trial.name for trial in SUITES[suite].trials]
-    lines = [line for row in ROWS.values() for line in _lines(row, suite, opponents, out)]
-    return _markdown(["Row", "Games", *opponents, "Mean"], lines)
+    lines = []
+    for row in ROWS.values():
+        if seeds := [played for _, each, played in results(row, out) if each == suite and played]:
+            lines.append([row.name, *_cells(seeds, opponents)])
+    return _markdown(["Row", "Seeds", "Games", *opponents, "Mean", "Illegal"], lines)
 
 
-def _lines(row: Row, suite: str, opponents: Sequence[str], out: Path) -> Iterator[list[str]]:
-    seeds = {
-        folder.name: {match.opponent.name: match for match in played}
-        for folder, each, played in results(row, out)
-        if each == suite and played
-    }
-    for seed, matches in seeds.items():
-        name = f"{row.name}, {seed}" if row.seeds > 1 else row.name
-        cells = (_cell(matches[each]) if each in matches else "" for each in opponents)
-        mean = f"{100 * _mean(matches.values()):.0f}" if len(matches) == len(opponents) else ""
-        yield [name, str(min(match.games for match in matches.values())), *cells, mean]
+def _cells(seeds: Sequence[Sequence[Score]], opponents: Sequence[str]) -> Iterator[str]:
+    matches = [match for played in seeds for match in played]
+    yield from (str(len(seeds)), str(min(match.games for match in matches)))
+    for opponent in opponents:
+        yield _cell([match for match in matches if match.opponent.name == opponent])
+    means = [_mean(played) for played in seeds]
+    if len(matches) < len(seeds) * len(opponents):
+        yield ""
+    else:
+        yield spread(means) if len(means) > 1 else f"{100 * means[0]:.0f}"
+    yield f"{100 * statistics.fmean(match.illegal_action_rate for match in matches):.0f}"
+
+
+def _cell(seeds: Sequence[Score]) -> str:
     if len(seeds) > 1:
-        rates = ([of[each].win_rate for of in seeds.values() if each in of] for each in opponents)
-        cells = (spread(column) if len(column) > 1 else "" for column in rates)
-        means = [_mean(matches.values()) for matches in seeds.values()]
-        yield [f"{row.name}, {len(seeds)} seeds", "", *cells, spread(means)]
-
-
-def _cell(match: Score) -> str:
-    return percent(match.win_rate, match.interval, gap=" ")
+        return spread([match.win_rate for match in seeds])
+    return percent(seeds[0].win_rate, seeds[0].interval, gap=" ") if seeds else ""
 
 
 def _mean(matches: Iterable[Score]) -> float:

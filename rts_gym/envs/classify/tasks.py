@@ -10,12 +10,11 @@ import pydantic
 
 from rts_gym.envs.classify.styles import STYLES, Style
 from rts_gym.envs.curriculum import BaseCurriculum, Choices
+from rts_gym.envs.full.tasks import able_agent, pick_game
 from rts_gym.files import Strict, validated
 from rts_gym.game.agents import Agent
-from rts_gym.game.batch import Batch
 from rts_gym.game.maps import MapSource, open_map
-from rts_gym.game.registry import load_agent
-from rts_gym.game.splits import GAMES_PER_SPLIT, Split, game_seed
+from rts_gym.game.splits import Split
 from rts_gym.rules import Rules, load_rules
 
 BUILT_IN_HOST = "rts_agents.modelling.host:Host"
@@ -73,7 +72,8 @@ class ClassifyCurriculum(BaseCurriculum[Task, LoadedTask]):
     def __init__(self, keywords: Mapping[str, Any]) -> None:
         self.options = validated(Options, keywords, "RTS-Classify-v0")
         self.rules = load_rules(self.options.rules)
-        self.host = self._able(BUILT_IN_HOST if self.options.host is None else self.options.host)
+        host = self.options.host
+        self.host = able_agent(BUILT_IN_HOST if host is None else host, self.rules)
         super().__init__(Task, self.options)
 
     @property
@@ -83,20 +83,12 @@ class ClassifyCurriculum(BaseCurriculum[Task, LoadedTask]):
 
     def _load(self, task: Task) -> LoadedTask:
         choices = task.opponent if task.then is None else _changing(task.opponent, task.then)
-        opponents = [_labelled(self._able(choice), task.label) for choice in choices]
+        opponents = [_labelled(able_agent(choice, self.rules), task.label) for choice in choices]
         return LoadedTask(opponents, [open_map(choice) for choice in task.map])
-
-    def _able(self, choice: Any) -> Agent:
-        agent = load_agent(choice)
-        agent.controller(Batch(0, self.rules).games, self.rules)  # can it play these rules?
-        return agent
 
     def draw(self, generator: np.random.Generator) -> Episode:
         task = self._draw_task(generator)
-        limits = [len(task.opponents), len(task.maps), GAMES_PER_SPLIT, 2]
-        opponent, source, number, seat = generator.integers(limits).tolist()
-        seed = game_seed(self.options.split, number)
-        return Episode(task.opponents[opponent], task.maps[source], seed, seat)
+        return Episode(*pick_game(generator, task.opponents, task.maps, self.options.split))
 
 
 def _changing(firsts: list[Any], laters: list[Any]) -> list[Agent]:

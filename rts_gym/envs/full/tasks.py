@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, ClassVar, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple, TypeVar
 
 import numpy as np
 import pydantic
@@ -17,6 +17,8 @@ from rts_gym.game.registry import load_agent
 from rts_gym.game.splits import GAMES_PER_SPLIT, Split, game_seed
 from rts_gym.game.terrain import MAX_SIDE
 from rts_gym.rules import Rules, load_rules
+
+T = TypeVar("T")
 
 
 class Task(Strict):
@@ -68,9 +70,7 @@ class Curriculum(BaseCurriculum[Task, _LoadedTask]):
         super().__init__(Task, self.options)
 
     def _load(self, task: Task) -> _LoadedTask:
-        opponents = [load_agent(choice) for choice in task.opponent]
-        for opponent in opponents:
-            opponent.controller(Batch(0, self.rules).games, self.rules)  # can it play these rules?
+        opponents = [able_agent(choice, self.rules) for choice in task.opponent]
         maps = [open_map(choice) for choice in task.map]
         for source in maps:
             if self.map_side < MAX_SIDE and _side_of(source) > self.map_side:
@@ -82,12 +82,28 @@ class Curriculum(BaseCurriculum[Task, _LoadedTask]):
 
     def draw(self, generator: np.random.Generator) -> Episode:
         task = self._draw_task(generator)
-        limits = len(task.opponents), len(task.maps), GAMES_PER_SPLIT, 2
-        # Raw numbers of 64 bits, as `generator.integers` takes as long as three steps.
-        bits = generator.bit_generator.random_raw(len(limits)).tolist()
-        opponent, source, number, seat = map(operator.mod, bits, limits)
-        seed = game_seed(self.options.split, number)
-        return Episode(task.opponents[opponent], task.maps[source], task.handicap, seed, seat)
+        opponent, source, seed, seat = pick_game(
+            generator, task.opponents, task.maps, self.options.split
+        )
+        return Episode(opponent, source, task.handicap, seed, seat)
+
+
+def able_agent(choice: Any, rules: Rules) -> Agent:
+    """The agent, or a ValueError if it cannot play by these rules."""
+    agent = load_agent(choice)
+    agent.controller(Batch(0, rules).games, rules)
+    return agent
+
+
+def pick_game(
+    generator: np.random.Generator, opponents: list[T], maps: list[MapSource], split: Split
+) -> tuple[T, MapSource, int, int]:
+    """An opponent, a map, a seed of the split and a seat."""
+    limits = len(opponents), len(maps), GAMES_PER_SPLIT, 2
+    # Raw numbers of 64 bits, as `generator.integers` takes as long as three steps.
+    bits = generator.bit_generator.random_raw(len(limits)).tolist()
+    opponent, source, number, seat = map(operator.mod, bits, limits)
+    return opponents[opponent], maps[source], game_seed(split, number), seat
 
 
 def _side_of(source: MapSource) -> int:

@@ -7,7 +7,7 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from rts_gym.envs.checks import checked_actions
+from rts_gym.envs.checks import flat_integers
 from rts_gym.envs.full.core import FullCore
 from rts_gym.envs.full.env import FullLayout
 from rts_gym.envs.single import SingleEnv
@@ -55,10 +55,10 @@ class UnitsLayout(FullLayout):
 
     def _checked(self, actions: object, batch_shape: tuple[int, ...]) -> NDArray[np.int64]:
         sizes = self._head_sizes
-        flat = checked_actions(actions, (*batch_shape, len(sizes)), len(self.action_names))
-        rows = flat.reshape(-1, len(sizes))
-        if (rows >= sizes).any():
-            row, head = np.argwhere(rows >= sizes)[0]
+        rows = flat_integers(actions, (*batch_shape, len(sizes))).reshape(-1, len(sizes))
+        is_outside = (rows < 0) | (rows >= sizes)
+        if is_outside.any():
+            row, head = np.argwhere(is_outside)[0]
             raise ValueError(
                 f"an action's {list(self.heads)[head]!r} must be from 0 to {sizes[head] - 1}, "
                 f"not {rows[row, head]}"

@@ -20,6 +20,8 @@ from rts_gym.game.agents import Agent
 
 MAX_ENTRANTS = 200
 
+_folders: set[Path] = set()  # of the agents' files that this process has run
+
 
 class Entrant(NamedTuple):
     name: str  # in the tables. It never comes from the agent, so none can pass for another.
@@ -95,9 +97,30 @@ def _import(path: Path) -> ModuleType:
     spec = importlib.util.spec_from_file_location(name, path, loader=loader)
     assert spec is not None  # as it has a loader
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
-    sys.path.append(str(path.parent.absolute()))  # last, so that a random.py hides no library
+    _take_helpers_from(path.parent.absolute())
     loader.exec_module(module)
     return module
+
+
+def _take_helpers_from(folder: Path) -> None:
+    """After the libraries, so that a random.py hides none. Before the other side's folder, whose
+    helpers may have the same names."""
+    others = _folders - {folder}
+    for name in list(sys.modules):
+        if any(_is_helper(name, other) for other in others):
+            del sys.modules[name]
+    sys.path.append(str(folder))
+    sys.path.sort(key=lambda entry: Path(entry) in others)
+    _folders.add(folder)
+
+
+def _is_helper(name: str, folder: Path) -> bool:
+    """A file in it, or a part of a `_package`: other folders in it may hold libraries."""
+    file, top = getattr(sys.modules[name], "__file__", None), name.partition(".")[0]
+    if not isinstance(file, str):
+        return False
+    is_in_package = top.startswith("_") and Path(file).is_relative_to(folder / top)
+    return is_in_package or Path(file) == folder / f"{name}.py"
 
 
 def _agent_in(module: ModuleType) -> Any:

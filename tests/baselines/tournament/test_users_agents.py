@@ -145,3 +145,15 @@ def test_agents_are_named_by_their_files(enter):
     names = [entrant.name for entrant in entrants]
     assert names == ["Bot", "class/manager.py", "manager", "mine", "run"]
     assert [entrant.runs_code for entrant in entrants] == [True, True, False, True, False]
+
+
+@pytest.mark.parametrize("helper", ["_helpers", "tools", "_package/part"])
+def test_agents_in_different_folders_each_get_their_own_helpers(fight, enter, helper):
+    for owner in ("alice", "bob"):
+        top = f"from {helper.replace('/', '.')} import OWNER"
+        enter("agent", f"assert OWNER == {owner!r}", top)
+        Path("class/_package").mkdir()
+        Path("class/_package/__init__.py").touch()
+        Path(f"class/{helper}.py").write_text(f"OWNER = {owner!r}")
+        Path("class").rename(owner)
+    assert fight("alice/agent.py", "bob/agent.py").offences == []

@@ -107,6 +107,22 @@ def test_experts_play_the_agent_and_its_games():
     assert result.win_rates == dict.fromkeys(["soldiers-rush", *experts], 0.0)
 
 
+def test_opponents_of_one_name_each_keep_their_win_rate():
+    idle, rush = PolicyAgent(wait, "soldiers-rush"), "soldiers-rush"
+    result = evaluate("knights-rush", games=1, opponents=[idle, rush, idle], maps="small")
+    names = [rush, f"{rush} (2)", rush]
+    assert [row["opponent"] for row in result.rows()] == names
+    assert result.win_rates.keys() == set(names)
+
+
+def test_an_agent_with_an_experts_name_is_not_given_its_wins(monkeypatch):
+    monkeypatch.setitem(SUITES, "full-v0", SUITES["full-v0"]._replace(experts=("manager-macro",)))
+    heir = PolicyAgent(wait, "manager-macro")
+    result = evaluate(heir, games=1, opponents="passive", maps="small", experts=True)
+    assert result.matches[-1].win_rate == 1
+    assert result.win_rates["passive"] == 0
+
+
 def test_the_hard_suite_is_held_out_from_all_settings():
     for algorithm in read_toml(DEFAULT_SETTINGS)["RTS-Full-v0"]["algorithms"]:
         trained_on = configure(algorithm=algorithm).env_keywords

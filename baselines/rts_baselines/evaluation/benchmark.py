@@ -2,6 +2,7 @@
 
 import dataclasses
 import itertools
+import os
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -11,9 +12,9 @@ from rich.progress import track
 
 from rts_baselines.evaluation.checkpoints import Checkpoints
 from rts_baselines.evaluation.reports import Evaluation
-from rts_baselines.evaluation.suites import SUITES, Trial
+from rts_baselines.evaluation.suites import SUITES, Trial, against
 from rts_baselines.folders import require_folder
-from rts_baselines.matches import VENUES, Match, Venue
+from rts_baselines.matches import VENUES, Match, Player, Venue
 from rts_baselines.names import named
 from rts_gym.arena.scenarios import ScenarioChoice
 from rts_gym.files import FilePath
@@ -54,7 +55,7 @@ def evaluate(
     if journal:
         kept = Checkpoints(journal, venue, games, split)
         plays = [kept.once(*pairing, play) for pairing, play in zip(pairings, plays, strict=True)]
-    matches = [play() for play in _tracked(plays)]
+    matches = _told_apart([play() for play in _tracked(plays)], pairings)
     terms = tuple(trials), games, split, venue.rules.digest
     standard = terms == (plan.trials, plan.games, "test", type(venue)().rules.digest)
     return Evaluation(suite, split, venue.rules.digest, standard, matches)
@@ -75,9 +76,8 @@ def evaluate_into(
 def _pairings(
     agent: Any, trials: Sequence[Trial], experts: Sequence[str]
 ) -> list[tuple[Any, Trial]]:
-    kinds = {trial.note: trial for trial in trials}.values()
-    bouts = [kind._replace(opponent=expert) for kind in kinds for expert in experts]
-    return [*itertools.product([agent], [*trials, *bouts]), *itertools.product(experts, trials)]
+    own = [*trials, *against(experts, trials)]
+    return [*itertools.product([agent], own), *itertools.product(experts, trials)]
 
 
 def _prepared(
@@ -95,6 +95,30 @@ def _prepared(
         return dataclasses.replace(match, opponent=match.opponent._replace(name=name))
 
     return play
+
+
+def _told_apart(matches: Sequence[Match], pairings: Sequence[tuple[Any, Trial]]) -> list[Match]:
+    """Results go by name, which two runs of an algorithm share, as do an expert and its heir."""
+    agents = _numbered([match.agent for match in matches], [agent for agent, _ in pairings])
+    opponents = _numbered(
+        [match.opponent for match in matches], [trial.opponent for _, trial in pairings]
+    )
+    return [
+        dataclasses.replace(match, agent=agent, opponent=opponent)
+        for match, agent, opponent in zip(matches, agents, opponents, strict=True)
+    ]
+
+
+def _numbered(players: Sequence[Player], choices: Sequence[Any]) -> list[Player]:
+    """The second choice that has a name becomes `NAME (2)`, and so on."""
+    numbers: dict[str, dict[object, int]] = {}  # by name and choice
+    renamed = []
+    for player, choice in zip(players, choices, strict=True):
+        namesakes = numbers.setdefault(player.name, {})
+        key = os.fspath(choice) if isinstance(choice, str | os.PathLike) else id(choice)
+        number = namesakes.setdefault(key, len(namesakes) + 1)
+        renamed.append(player._replace(name=f"{player.name} ({number})") if number > 1 else player)
+    return renamed
 
 
 def _tracked(plays: list[Callable[[], Match]]) -> Iterable[Callable[[], Match]]:

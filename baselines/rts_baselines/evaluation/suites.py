@@ -49,9 +49,14 @@ class Suite(NamedTuple):
                 )
             trials = [trial._replace(places=tuple(maps)) for trial in trials]
         if opponents:
-            kinds = {trial.note: trial for trial in trials}.values()
-            trials = [kind._replace(opponent=each) for kind in kinds for each in opponents]
+            trials = against(opponents, trials)
         return trials
+
+
+def against(opponents: Sequence[Any], trials: Sequence[Trial]) -> list[Trial]:
+    """Each of the opponents, on each of the different terms that these trials have."""
+    terms = {trial.note: trial for trial in trials}.values()
+    return [trial._replace(opponent=opponent) for trial in terms for opponent in opponents]
 
 
 def _fight(scenario: Any) -> Trial:

@@ -5,9 +5,7 @@ import io
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from rts_gym.files import read_text, write_atomically
-
-MAX_CSV_BYTES = 200_000_000
+from rts_gym.files import MAX_FILE_BYTES, read_text, write_atomically
 
 _GUARD = "'"
 # With the guard itself, so that reading can tell a guard from the text's own first character.
@@ -24,7 +22,7 @@ def csv_lines(rows: Iterable[Iterable[object]]) -> bytes:
     return text.getvalue().encode(errors="replace")
 
 
-def read_csv(path: Path, limit: int = MAX_CSV_BYTES) -> list[list[str]]:
+def read_csv(path: Path, limit: int = MAX_FILE_BYTES) -> list[list[str]]:
     """The rows below the header, with their text as it was given to `write_csv`."""
     reader = csv.reader(io.StringIO(read_text(path, limit)))
     try:

@@ -39,6 +39,7 @@ def test_what_was_not_played_is_left_out(run):
         ("train --env RTS-Micro-v0 --scenario nowhere", "unknown scenario"),
         ("train --scenario kiting", "scenario"),
         ("train --resume old --seeds 2", "--resume keeps"),
+        ("train --steps 1 --games 100001", "--games"),  # before the training, and not after
         ("dataset --opponent passive", "goes with --expert"),
         ("dataset --expert random --games 1", "gives no advice"),
     ],

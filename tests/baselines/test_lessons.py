@@ -6,6 +6,9 @@ import pytest
 from rts_baselines import make_vec_env
 from rts_baselines.training.lessons import FadingHandicap, WeightedReward
 from rts_baselines.training.settings import HandicapSettings, RewardSettings
+from rts_gym.envs.classify import steps as classify
+from rts_gym.envs.full import rewards as full
+from rts_gym.envs.micro import rewards as micro
 
 
 def test_after_a_while_it_meets_most_the_opponent_that_it_beats_least():
@@ -20,6 +23,12 @@ def test_after_a_while_it_meets_most_the_opponent_that_it_beats_least():
         envs.step(np.zeros(2, int))
     easy, hard = envs.tasks()[1]
     assert 4 * easy < hard < 7 * easy
+
+
+def test_every_term_of_a_reward_has_a_factor():
+    """Training would leave out a term that has none."""
+    terms = {*full.TERM_NAMES, *micro.TERM_NAMES, *classify.TERM_NAMES}
+    assert terms - {"outcome"} == RewardSettings.model_fields.keys() - {"win", "loss"}
 
 
 def test_the_reward_is_a_weighted_sum_of_the_steps_own_terms():

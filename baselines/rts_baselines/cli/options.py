@@ -13,6 +13,7 @@ from typer import Option
 from rts_baselines.tables import as_text
 from rts_gym.game.splits import Split
 
+INTERRUPTED = 130  # the exit code after Ctrl-C
 AGENT_HELP = "A name, a build order's .toml, a run's folder, module:attr or file.py:Class."
 
 Force = Annotated[bool, Option("--force", help="Replace files that exist.")]

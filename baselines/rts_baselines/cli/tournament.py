@@ -8,6 +8,7 @@ from typer import Argument, Exit, Option
 
 from rts_baselines.cli.options import (
     AGENT_HELP,
+    INTERRUPTED,
     Jobs,
     Json,
     Maps,
@@ -18,8 +19,6 @@ from rts_baselines.cli.options import (
     show,
 )
 from rts_baselines.workers import on_cluster
-
-INTERRUPTED = 130
 
 
 def tournament(

@@ -15,6 +15,7 @@ import joblib
 from typer import Exit, Option
 
 from rts_baselines.cli.options import (
+    INTERRUPTED,
     Maps,
     Opponents,
     RulesPath,
@@ -31,8 +32,6 @@ if TYPE_CHECKING:
     from rts_baselines.evaluation import Report
     from rts_baselines.training.config import Budget, RunConfig
     from rts_baselines.training.run import Run
-
-INTERRUPTED = 130
 
 
 def train(
@@ -78,6 +77,7 @@ def train(
         int | None,
         Option(
             min=0,
+            max=100_000,
             help="Games a pairing in the closing benchmark; 0 skips it.",
             show_default="200; 100 with the managers",
         ),

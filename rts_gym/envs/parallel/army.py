@@ -78,7 +78,7 @@ class ArmyEnv(MicroLayout, BaseParallelEnv[MicroCore]):
     def _look(self, agents: list[str], is_over: bool) -> tuple[ByAgent, ByAgent]:
         core = self.core
         whole = core.report.observations[0], core.report.masks[0]
-        rows, self._masks = self._sight.look(self._armies, int(core.seats[0]), *whole)
+        rows, self._masks = self._sight.look(core.batch.bouts, int(core.seats[0]), *whole)
         masks = self._masks.astype(np.int8)
         info = core.info(0) | core.last_info(0) if is_over else core.info(0)
         return (

@@ -34,13 +34,13 @@ _ALL_VISIBLE = bytes([Light.VISIBLE]) * SPAN**2
 
 
 def draw_ground(surface: pygame.Surface, terrain: NDArray[np.int8], camera: Camera) -> None:
-    draw = _keeping(_ground_chunk, camera.tile_pixels)
+    draw = _painter(_ground_chunk, camera)
     chunks = _chunks(ground_of(terrain), camera)
     surface.fblits([(draw(tiles, x, y), corner) for tiles, x, y, corner in chunks])
 
 
 def draw_fog(surface: pygame.Surface, light: NDArray[np.uint8], camera: Camera) -> None:
-    draw, chunks = _keeping(_fog_chunk, camera.tile_pixels), _chunks(light, camera)
+    draw, chunks = _painter(_fog_chunk, camera), _chunks(light, camera)
     shades = [(draw(tiles), corner) for tiles, _, _, corner in chunks if tiles != _ALL_VISIBLE]
     surface.fblits(shades, pygame.BLEND_RGB_MULT)
 
@@ -49,11 +49,18 @@ def ground_of(terrain: NDArray[np.int8]) -> NDArray[np.int8]:
     return _GROUND_OF.take(terrain)
 
 
-@functools.lru_cache(6)
-def _keeping(draw: Painter, size: int) -> Painter:
-    """`draw` at this size, with a memory of as many chunks as fit the budget."""
+def _painter(draw: Painter, camera: Camera) -> Painter:
+    """`draw` at the camera's size. It keeps as many chunks as fit the budget, but never fewer than
+    can be in view: each would be forgotten just before the next frame asked for it."""
+    size = camera.tile_pixels
+    across, down = (length // (CHUNK * size) + 2 for length in camera.area.size)
     chunk_bytes = 4 * ((CHUNK + 1) * size) ** 2
-    return functools.lru_cache(KEPT_BYTES // chunk_bytes)(functools.partial(draw, size=size))
+    return _keeping(draw, size, max(KEPT_BYTES // chunk_bytes, across * down))
+
+
+@functools.lru_cache(6)
+def _keeping(draw: Painter, size: int, chunks: int) -> Painter:
+    return functools.lru_cache(chunks)(functools.partial(draw, size=size))
 
 
 def _chunks(

@@ -8,7 +8,9 @@ import pytest
 from gymnasium.wrappers import RecordVideo
 
 import rts_gym
-from rts_gym.view.canvas import pixels_of
+from rts_gym.view.camera import ZOOMS, Camera
+from rts_gym.view.canvas import new_surface, pixels_of
+from rts_gym.view.ground import draw_ground
 
 IDS = [name for name in gym.registry if name.startswith("RTS-")]
 
@@ -80,3 +82,16 @@ def test_a_batchs_ground_is_painted_once(monkeypatch):
     first = envs.render()
     monkeypatch.delattr("rts_gym.view.ground._blended")  # which all painting needs
     assert np.array_equal(envs.render(), first)
+
+
+def test_the_ground_of_a_4k_window_is_painted_once(monkeypatch):
+    window, terrain = new_surface((3840, 2160)), np.zeros((128, 128), np.int8)
+    camera = Camera(window.get_rect(), pygame.FRect(0, 0, 128, 128))
+    camera.zoom_to(ZOOMS[-1])
+    camera.look_at((60, 60))  # chunks stick out on every side
+    draw_ground(window, terrain, camera)
+    first = pixels_of(window)
+    window.fill("black")
+    monkeypatch.delattr("rts_gym.view.ground._blended")
+    draw_ground(window, terrain, camera)
+    assert np.array_equal(pixels_of(window), first)

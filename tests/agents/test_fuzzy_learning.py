@@ -120,6 +120,7 @@ def test_without_battle_names_each_row_is_a_battle(tmp_path):
         (CSV + "c,1,1,1,200", "row 5: '200' is in a column without a name"),
         ("zealot;score\n2,5;1.200", "row 2: score: '1.200' is ambiguous"),
         ("zealot;score\n2;900\n3;1.200", "row 3: score: '1.200' is ambiguous"),
+        ("battle;zealot;score\n4.1.2027;2;1.200", "row 2: score: '1.200' is ambiguous"),
         (CSV + "Total,9,3,600", "row 5: 'total' is no army"),
         ("Title\n" + CSV + "\nc,1", "row 7: 2 cells"),
         (CSV + 'c,"1,1,5', "row 5: unexpected end"),

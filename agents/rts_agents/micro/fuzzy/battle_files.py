@@ -29,12 +29,13 @@ def read_battles(path: FilePath) -> Battles:
     lines = io.StringIO(read_text(path)).readlines()
     skipped, delimiter = _find_header(lines, path)
     (place, header), *rows = _rows(lines, skipped, delimiter, path)
-    doubts_points = _may_have_thousands_points([cell for _, row in rows for cell in row], delimiter)
     columns = _columns(header, place)
+    named = [(place, _named_cells(columns, cells, place)) for place, cells in rows]
+    figures = [cell for _, row in named for name, cell in row.items() if name != "battle"]
+    doubts_points = _may_have_thousands_points(figures, delimiter)
     battles: dict[str, int] = {}
     numbers, amounts = [], []
-    for place, cells in rows:
-        row = _named_cells(columns, cells, place)
+    for place, row in named:
         battle = row.pop("battle", "").casefold()
         if _TOTAL.fullmatch(battle):
             raise ValueError(f"{place}: {battle!r} is no army: remove the row of totals")

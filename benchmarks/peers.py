@@ -87,10 +87,10 @@ def comparisons(
     peer: Peer, folder: Path, only: str, seconds: float
 ) -> Iterator[dict[str, str | float]]:
     works = {case.name: case.work for _, case in chosen_cases(["all"])}
-    python = installed(peer, folder)
     for pairing in PAIRINGS[peer]:
         name = f"{peer} x{pairing.envs}, {pairing.setting}"
         if only in name:
+            python = installed(peer, folder)
             print(f"Timing {name}", file=sys.stderr)
             ours = time_work(works[pairing.ours], seconds).per_second
             theirs = their_rate(python, peer, pairing, seconds)
@@ -111,6 +111,8 @@ def main(
     if Peer.MICRORTS in peers and not shutil.which("java"):
         sys.exit("MicroRTS-Py needs Java: install a runtime, or time only smax")
     rows = [row for peer in peers for row in comparisons(peer, folder.expanduser(), only, seconds)]
+    if not rows:
+        sys.exit(f"no row has {only!r} in the peer's column")
     if as_json:
         print(json.dumps(rows))
         return

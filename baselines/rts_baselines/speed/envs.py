@@ -1,7 +1,7 @@
 """Work for the clock: the environments, through each interface.
 
 A step includes the opponent, the observation, the mask, the info and any reset. Actions are
-random legal ones unless a policy is given, and are chosen off the clock.
+random legal ones unless a policy is given, and are chosen off the clock unless `times_choice`.
 """
 
 import contextlib

@@ -34,11 +34,11 @@ def _draw(
 ) -> None:
     """`legal` is working space."""
     for row in range(len(masks)):
-        place = np.uint64(0)  # unsigned indexes need no test for counting from the end
+        place = 0
         for head in range(len(sizes)):
-            found = np.uint64(0)
+            found = 0
             for choice in range(sizes[head]):
                 legal[found] = choice
-                found += np.uint64(masks[row, place])
-                place += np.uint64(1)
-            actions[row, head] = legal[random_below(dice[0], int(found))]
+                found += masks[row, place]
+                place += 1
+            actions[row, head] = legal[random_below(dice[0], found)]

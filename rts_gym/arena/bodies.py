@@ -2,6 +2,7 @@
 
 import math
 
+from rts_gym.arena.lanes import bits, groups, load
 from rts_gym.arena.orders import Move
 from rts_gym.arena.state import Army, Fight, facing
 from rts_gym.compiled import kernel
@@ -11,6 +12,16 @@ from rts_gym.compiled import kernel
 def squared_gap(army: Army, slot: int, others: Army, other: int) -> int:
     dx, dy = others.x[other] - army.x[slot], others.y[other] - army.y[slot]
     return dx * dx + dy * dy
+
+
+@kernel
+def within(army: Army, x: int, y: int, radius: int) -> int:
+    """The set of living units round a spot."""
+    found = 0
+    for first in groups(army.slots):
+        dx, dy = load(army.x, first) - x, load(army.y, first) - y
+        found |= bits(dx * dx + dy * dy <= radius * radius) << first
+    return found & army.alive
 
 
 @kernel

@@ -5,9 +5,9 @@ picks out units of high priority, and runs after them. Case bases are taught aga
 quoted against it, so its play is frozen: a better opponent gets a new name.
 """
 
-from rts_gym.arena.bodies import squared_gap
+from rts_gym.arena.bodies import squared_gap, within
 from rts_gym.arena.lanes import members
-from rts_gym.arena.magic import can_cast, can_drink, can_heal, missing_hp, spell_of, within
+from rts_gym.arena.magic import can_cast, can_drink, can_heal, missing_hp, spell_of
 from rts_gym.arena.orders import DRINK, STOP, Move, Verb, order_to
 from rts_gym.arena.scripts import Script, begin_move, closest_enemy, in_range, script_order
 from rts_gym.arena.spellcraft import best_victim, crowd_at, health_percent, neediest_friend

@@ -205,7 +205,8 @@ groups: Callable[[int], Iterator[int]] = _primitive(_MEMBERS, types.int64)(_grou
 count: Callable[[int], int] = _primitive(types.int64, types.int64)(
     lambda builder, value: builder.ctpop(value)
 )
-# Start to bring an element of any array into the processor's cache.
+# Start to bring the first bytes of an element into the nearest cache, in one instruction.
+# `compiled.hardware.prefetch` is for whole ranges, which it brings only as far as level 2.
 prefetch: Callable[[Any, int], None] = _primitive(types.none, types.Array, types.int64)(_prefetch)
 # In a kernel's first line: copy the kernel into its callers, which LLVM would think too costly.
 inline: Callable[[], None] = _primitive(types.none)(

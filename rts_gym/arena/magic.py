@@ -7,8 +7,8 @@ the next, so neither gains.
 
 from collections.abc import Sequence
 
-from rts_gym.arena.bodies import squared_gap, step, wound
-from rts_gym.arena.lanes import bits, count, groups, load, members
+from rts_gym.arena.bodies import squared_gap, step, within, wound
+from rts_gym.arena.lanes import count, members
 from rts_gym.arena.orders import DRINK, Move, Verb, object_of, verb_of
 from rts_gym.arena.state import FRAMES_PER_SECOND, Army, Effect, Fight, Spell, UnitTable
 from rts_gym.compiled import kernel
@@ -45,16 +45,6 @@ def can_heal(table: UnitTable, army: Army, slot: int, friend: int) -> bool:
 @kernel
 def can_drink(table: UnitTable, army: Army, slot: int) -> bool:
     return army.potions[slot] > 0 and missing_hp(table, army, slot) > 0
-
-
-@kernel
-def within(army: Army, x: int, y: int, radius: int) -> int:
-    """The set of living units round a spot."""
-    found = 0
-    for first in groups(army.slots):
-        dx, dy = load(army.x, first) - x, load(army.y, first) - y
-        found |= bits(dx * dx + dy * dy <= radius * radius) << first
-    return found & army.alive
 
 
 @kernel

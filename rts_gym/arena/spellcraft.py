@@ -1,7 +1,8 @@
 """Whom a spell is best cast on. Each choice is a unit near the caster, or NOBODY."""
 
+from rts_gym.arena.bodies import within
 from rts_gym.arena.lanes import count, members
-from rts_gym.arena.magic import missing_hp, spell_of, within
+from rts_gym.arena.magic import missing_hp, spell_of
 from rts_gym.arena.state import NOBODY, Army, Effect, Fight, Spell, UnitTable
 from rts_gym.compiled import kernel
 

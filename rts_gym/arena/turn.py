@@ -6,7 +6,7 @@ and units killed in it still strike, so neither seat gains from being processed 
 
 from collections.abc import Sequence
 
-from rts_gym.arena.bodies import step, wound
+from rts_gym.arena.bodies import step, within, wound
 from rts_gym.arena.lanes import (
     bits,
     count,
@@ -63,13 +63,10 @@ def damage_to(table: UnitTable, attacker: int, army: Army, slot: int) -> int:
 def _splash(table: UnitTable, attacker: int, x: int, y: int, army: Army, spared: int) -> None:
     """Hurt the army's units round a spot, except the set `spared`."""
     radii = table.kinds[attacker].splash
-    for first in groups(army.slots):
-        dx, dy = load(army.x, first) - x, load(army.y, first) - y
-        caught = bits(dx * dx + dy * dy <= radii[2] * radii[2]) << first
-        for slot in members(caught & army.alive & ~spared):
-            gap = (army.x[slot] - x) ** 2 + (army.y[slot] - y) ** 2
-            halvings = int(gap > radii[0] * radii[0]) + int(gap > radii[1] * radii[1])
-            wound(army, slot, damage_to(table, attacker, army, slot) >> halvings)
+    for slot in members(within(army, x, y, radii[2]) & ~spared):
+        gap = (army.x[slot] - x) ** 2 + (army.y[slot] - y) ** 2
+        halvings = int(gap > radii[0] * radii[0]) + int(gap > radii[1] * radii[1])
+        wound(army, slot, damage_to(table, attacker, army, slot) >> halvings)
 
 
 @kernel

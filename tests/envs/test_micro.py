@@ -1,6 +1,7 @@
 """RTS-Micro-v0: its actions, features, rewards and tasks."""
 
 import itertools
+from collections.abc import Sequence
 
 import numpy as np
 import pytest
@@ -18,7 +19,11 @@ from envs.fighting import (
 )
 from envs.playing import assert_same
 
+from rts_gym.arena.bout import Bout
 from rts_gym.arena.scenarios import SCENARIOS, load_scenario
+from rts_gym.arena.scripts import closest_enemy
+from rts_gym.arena.state import NOBODY, UnitTable
+from rts_gym.compiled import entry
 from rts_gym.envs.micro.tasks import MicroCurriculum
 from rts_gym.game.splits import SPLITS
 
@@ -100,18 +105,26 @@ def test_features_mean_what_they_are_named():
     assert not any(value for name, value in features(env, last).items() if "enemy" in name)
 
 
-def test_each_unit_of_a_large_army_sees_its_closest_prey():
+@entry
+def scripts_prey(bouts: Sequence[Bout], tables: Sequence[UnitTable], seat: int, slot: int) -> int:
+    army, enemies = bouts[0].fight.armies[seat], bouts[0].fight.armies[1 - seat]
+    return closest_enemy(tables[0].kinds[army.kind[slot]], army.x[slot], army.y[slot], enemies)[0]
+
+
+def test_each_unit_of_a_large_army_sees_its_closest_prey_as_a_script_would():
     env = make(load_scenario("zealot:7,corsair:5,siege_tank:7 vs scout:9,marine:9", gap=0))
-    kinds = env.unwrapped.units.table[0].kinds
+    core, table = env.unwrapped.core, env.unwrapped.units.table
     for observation, *_ in itertools.islice(steps(env, at_random(0)), 8):
         seen, (own, enemies) = features(env, observation), armies(env)
-        sign = 1 - 2 * env.unwrapped.core.seats[0]
+        sign = 1 - 2 * core.seats[0]
         for slot in np.flatnonzero(own.hp):
-            kind, dx = kinds[own.kind[slot]], enemies.x - own.x[slot]
+            kind, dx = table[0].kinds[own.kind[slot]], enemies.x - own.x[slot]
             gaps = np.hypot(dx, enemies.y - own.y[slot])
             gaps[gaps < kind.min_reach] = 10_000
             gaps[enemies.domain & kind.targets == 0] = np.inf
-            way = sign * dx[gaps.argmin()] if gaps.min() < np.inf else 0
+            prey = gaps.argmin() if gaps.min() < np.inf else NOBODY
+            assert scripts_prey(core.batch.bouts, table, core.seats[0], slot) == prey
+            way = 0 if prey == NOBODY else sign * dx[prey]
             assert seen[f"own_{slot}_closest_dx"] == np.float32(0.5 + way / (abs(way) + 128) / 2)
             assert seen[f"own_{slot}_in_range"] == (gaps.min() <= kind.reach)
 

@@ -13,6 +13,7 @@ from game.books import closed_rules
 from reliability.courses import COURSES
 from reliability.drivers import VectorDriver
 from reliability.endurance import Runner, endure
+from reliability.invariants import check_step
 
 from rts_gym.game.lookup import SEAT_AND_SLOT_MASK
 
@@ -90,7 +91,8 @@ def test_a_leak_is_caught():
 
 
 @pytest.mark.parametrize(
-    ("column", "value", "message"), [("hp", 9999, "hit points"), ("x", 9999, "left the field")]
+    ("column", "value", "message"),
+    [("hp", 9999, "hit points"), ("x", 9999, "left the field"), ("mana", -1, "spent mana")],
 )
 def test_a_fault_in_a_fight_is_caught(column, value, message):
     def fault(batch, _):
@@ -98,3 +100,11 @@ def test_a_fault_in_a_fight_is_caught(column, value, message):
 
     with pytest.raises(AssertionError, match=message):
         endure_with(fault, "RTS-Micro-v0")
+
+
+def test_a_head_without_a_legal_choice_is_caught():
+    driver = VectorDriver("RTS-Micro-v0", 0, 2)
+    step, masks = driver.step(np.zeros((2, 5), int)), driver.masks()
+    masks[1, driver.heads.starts[-1] :] = False
+    with pytest.raises(AssertionError, match="no legal choice"):
+        check_step(driver, step, masks)

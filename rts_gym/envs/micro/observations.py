@@ -63,7 +63,8 @@ def _note_bodies(
 def _note_closest_foes(
     table: UnitTable, blocks: Blocks, army: Army, first: int, foes: Army, sign: int
 ) -> None:
-    """One inside a unit's minimum range counts as further off than any other."""
+    """The foes that `scripts.closest_enemy` picks, for eight units at once where that takes eight
+    foes at once. One inside a unit's minimum range counts as further off than any other."""
     inline()
     targets = least_gap = most_gap = filled(0)
     for number in members(blocks.kinds):

@@ -5,10 +5,10 @@ import math
 from rts_agents.micro.cases.footwork import back_away, leave_storm, step_along
 from rts_agents.micro.cases.records import REFLEX_FRAMES, Habit, Habits, Job, Memory, Task
 from rts_agents.micro.cases.situations import oldest_glance
-from rts_gym.arena.bodies import squared_gap
+from rts_gym.arena.bodies import squared_gap, within
 from rts_gym.arena.computer import shell_target
 from rts_gym.arena.lanes import members
-from rts_gym.arena.magic import can_cast, can_drink, can_heal, spell_of, within
+from rts_gym.arena.magic import can_cast, can_drink, can_heal, spell_of
 from rts_gym.arena.orders import DRINK, STOP, Verb, order_to
 from rts_gym.arena.scripts import closest_enemy, in_range
 from rts_gym.arena.spellcraft import best_victim, health_percent, neediest_friend

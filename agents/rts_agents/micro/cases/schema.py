@@ -21,7 +21,7 @@ def _plain(word: Any) -> Any:
 AnyCase = BeforeValidator(_plain)
 Word = Annotated[str, AnyCase]
 Slot = Annotated[int, Field(strict=True, ge=0, lt=MAX_UNITS)]
-Army = Field(min_length=1, fail_fast=True)  # a million faults would take seconds to list
+NotEmpty = Field(min_length=1, fail_fast=True)  # a million faults would take seconds to list
 Coordinate = Annotated[int, Field(strict=True, ge=-4000, le=4000)]
 Percent = Annotated[int, Field(strict=True, ge=0, le=100)]
 Pixels = Annotated[int, Field(strict=True, ge=0, le=4000)]
@@ -110,8 +110,8 @@ class Case(Strict):
     name: str = Field(min_length=1, max_length=200)
     note: str = Field(default="", max_length=2000)
     condition: Condition = Condition()
-    own: Annotated[tuple[OwnUnit, ...], Army]  # the description, with each unit's action
-    enemies: Annotated[tuple[Unit, ...], Army]
+    own: Annotated[tuple[OwnUnit, ...], NotEmpty]  # the description, with each unit's action
+    enemies: Annotated[tuple[Unit, ...], NotEmpty]
     behaviours: dict[Word, Behaviours] = {}  # by kind, laid over those of EVERY_KIND
 
     @field_validator("behaviours", mode="before")

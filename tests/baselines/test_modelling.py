@@ -2,6 +2,7 @@
 
 import csv
 import json
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -9,9 +10,10 @@ from envs.classifying import FEATURES, WAIT, declare
 
 from rts_agents.modelling import STYLES
 from rts_agents.modelling.policies import scout_as_usual
+from rts_baselines.matches import schedule
 from rts_baselines.modelling import learning
 from rts_baselines.modelling.benchmark import evaluate_declarations
-from rts_baselines.modelling.recording import STEPS, Game, Tapes, record_games
+from rts_baselines.modelling.recording import STEPS, Game, Tapes, opponent_of, record_games
 from rts_baselines.reproduce.modelling import ClockGuesser, following
 from rts_baselines.training.settings import DEFAULT_SETTINGS
 from rts_gym.game.splits import SPLITS, split_of
@@ -52,6 +54,18 @@ def test_labels_follow_a_change_of_style():
     change = np.argmax(game.labels == 5)
     assert game.labels.tolist() == [4] * change + [5] * (STEPS - change)
     assert 0 < game.ticks[change] == 150 * change
+
+
+@pytest.mark.parametrize("opponents", [1, 4, 7, 42])
+@pytest.mark.parametrize("maps", [1, 2, 3, 4, 7])
+def test_every_opponent_meets_every_map(opponents, maps):
+    games = 2 * opponents * maps
+    chosen = [opponent_of(game, opponents, maps) for game in range(games)]
+    met = Counter(
+        zip(chosen, (game[0] for game in schedule(range(maps), games, "train")), strict=True)
+    )
+    assert len(met) == opponents * maps
+    assert np.bincount(chosen).tolist() == [2 * maps] * opponents
 
 
 def tape(labels):

@@ -1,6 +1,7 @@
 """Play a fixed list of games of RTS-Classify-v0, and keep all that the host saw."""
 
 import functools
+import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -60,12 +61,19 @@ def record_games(
         raise ValueError(f"games must be from 1 to {MAX_GAMES // len(opponents):,}, not {games}")
     fixtures = schedule(maps, games * len(opponents), curriculum.options.split, seed)
     episodes = [
-        Episode(opponents[number % len(opponents)], *fixture)
+        Episode(opponents[opponent_of(number, len(opponents), len(maps))], *fixture)
         for number, fixture in enumerate(fixtures)
     ]
     play = functools.partial(_play, policy, options)
     warm_up = functools.partial(_warm_up, options, episodes[0])
     return play_in_processes(play, warm_up, episodes, jobs)[0]
+
+
+def opponent_of(game: int, opponents: int, maps: int) -> int:
+    """Opponents take turns, and so do maps, for two games each. Where the two cycles would lock,
+    and the map give the label away, the opponents move on by a map after each joint cycle."""
+    shifts = math.ceil(math.gcd(opponents, 2 * maps) / 2)
+    return (game + 2 * (game // math.lcm(opponents, 2 * maps) % shifts)) % opponents
 
 
 def _warm_up(options: Mapping[str, Any], episode: Episode) -> None:

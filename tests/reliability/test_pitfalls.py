@@ -23,12 +23,10 @@ from rts_gym.game import match as full
 
 def test_a_published_row_is_trained_again_to_its_figure(tmp_path, capsys):
     def percent(table):
-        return float(re.search(r"\| marines-3 \| \d \| 200 \| ([\d.]+) ", table)[1])
+        return float(re.search(r"\| kiting \| \d \| 200 \|  \|  \| ([\d.]+) ", table)[1])
 
     with pytest.raises(SystemExit):
-        main(
-            ["reproduce", "baselines", "--row", "marines-3", "--seeds", "1", "--out", str(tmp_path)]
-        )
+        main(["reproduce", "baselines", "--row", "kiting", "--seeds", "1", "--out", str(tmp_path)])
     published = percent((ROOT / "docs" / "baselines.md").read_text())
     # Another processor rounds otherwise, which is as good as another seed.
     assert percent(capsys.readouterr().out) == pytest.approx(published, abs=10)

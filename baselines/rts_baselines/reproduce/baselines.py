@@ -63,7 +63,7 @@ ROWS = {
         Row("units", 500_000, {"env": FULL_UNITS}, suites=("units-v0",)),
         Row("units-untrained", 1, {"env": FULL_UNITS}, suites=("units-v0",)),
         _built_in("random", (*FULL_SUITES, "units-v0")),
-        _micro("marines-3", 1_000_000),
+        _micro("marines-3", 3_000_000),
         _micro("protoss-5", 1_000_000),
         _micro("kiting", 1_000_000),
         *(_built_in(name, ("micro-v0",)) for name in ("no-overkill", "kiter", *SEARCHES)),

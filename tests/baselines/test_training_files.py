@@ -4,6 +4,7 @@ import io
 import json
 import shutil
 import tomllib
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -76,8 +77,8 @@ def test_the_settings_may_name_one_opponent_without_a_list(tmp_path):
 
 @quick
 @given(data=st.data())
-def test_a_damaged_config_is_used_or_refused_by_name(finished, data):
-    text = (finished.folder / "config.json").read_text()
+def test_a_damaged_config_is_used_or_refused_by_name(data):
+    text = (Path(__file__).parents[1] / "stored/v1/run/config.json").read_text()
     content = data.draw(damaged_bytes(text) | damaged_data(json.loads(text)).map(json.dumps))
 
     def rebuild(path):

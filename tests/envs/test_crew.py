@@ -60,7 +60,10 @@ def test_a_job_may_run_jobs_of_its_own():
 
 
 @pytest.mark.skipif(not hasattr(signal, "pthread_kill"), reason="needs POSIX signals")
-def test_a_reset_after_ctrl_c_waits_for_the_threads_of_the_last_step():
+def test_a_reset_after_ctrl_c_waits_for_the_threads_of_the_last_step(request):
+    # A shell's background jobs inherit a SIGINT that is ignored.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     interrupted = threading.Event()
 
     class Slow:

@@ -11,6 +11,7 @@ from rts_gym.game.grid import STRIDE
 from rts_gym.game.lookup import each
 from rts_gym.game.state import (
     BAND_WORDS,
+    COST_BUCKETS,
     CELLS_ACROSS,
     SQUADS,
     WHEEL_TICKS,
@@ -22,8 +23,8 @@ from rts_gym.game.state import (
 from rts_gym.game.terrain import MAX_MINES
 from rts_gym.rules.tables import MAX_KINDS, Role
 
-NEAR_ROWS = 3
-USUAL_SHOTS = 4
+NEAR_ROWS = 5
+USUAL_SHOTS, USUAL_NODES, USUAL_SLOTS = 4, 64, 64
 
 
 @kernel
@@ -36,16 +37,22 @@ def _fetch_fog(player: Player) -> None:
         prefetch(player.lit_by_buildings, first, end)
         prefetch(player.explored, first, end)
         prefetch(player.swept, first, end)
+        prefetch(player.outdated, first, end)
 
 
 @kernel
 def _fetch_heads(game: Game) -> None:
-    prefetch(game.mines, 0, MAX_MINES // 2)
+    prefetch(game.mines, -8, MAX_MINES // 2)  # with the fields before it
+    prefetch(game.scratch.visited, -1, len(game.scratch.visited))
+    prefetch(game.scratch.tops, 0, COST_BUCKETS)
+    prefetch(game.scratch.nodes, 0, USUAL_NODES)
+    prefetch(game.scratch.queue, 0, USUAL_NODES)
     prefetch(game.shots, 0, USUAL_SHOTS)
     for player in game.players:
         prefetch(player.squads, -4, SQUADS)  # with the fields before it
         prefetch(player.owned, 0, MAX_KINDS)
         prefetch(player.coming, 0, MAX_KINDS)
+        prefetch(player.visible, -3, 0)  # the bands
         prefetch(player.known_gold, 0, MAX_MINES // 2)
         for roll in player.rolls:
             prefetch(roll.slots, 0, 1)
@@ -59,7 +66,10 @@ def _fetch_players(game: Game) -> None:
         prefetch(player.cells, 0, CELLS_ACROSS**2)
         prefetch(player.units, 0, player.slots)
         prefetch(player.sightings, 0, player.sighting_count)
-        prefetch(player.sighting_of, 0, 1)
+        prefetch(player.sighting_of, 0, USUAL_SLOTS)
+        prefetch(player.from_home, player.rally, player.rally + 1)
+        for other in game.players:
+            prefetch(player.from_home, other.start, other.start + 1)
         if not player.sees_all:
             _fetch_fog(player)
 

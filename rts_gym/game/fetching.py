@@ -11,8 +11,8 @@ from rts_gym.game.grid import STRIDE
 from rts_gym.game.lookup import each
 from rts_gym.game.state import (
     BAND_WORDS,
-    COST_BUCKETS,
     CELLS_ACROSS,
+    COST_BUCKETS,
     SQUADS,
     WHEEL_TICKS,
     Game,

@@ -6,7 +6,6 @@ quoted against it, so its play is frozen: a better opponent gets a new name.
 """
 
 from rts_gym.arena.bodies import squared_gap, within
-from rts_gym.arena.lanes import members
 from rts_gym.arena.magic import can_cast, can_drink, can_heal, missing_hp, spell_of
 from rts_gym.arena.orders import DRINK, STOP, Move, Verb, order_to
 from rts_gym.arena.scripts import Script, begin_move, closest_enemy, in_range, script_order
@@ -14,6 +13,7 @@ from rts_gym.arena.spellcraft import best_victim, crowd_at, health_percent, need
 from rts_gym.arena.state import NOBODY, Army, Effect, Fight, UnitTable, blow_of
 from rts_gym.arena.turn import can_target
 from rts_gym.compiled import kernel
+from rts_gym.compiled.bits import members
 
 REVIEW_FRAMES = 8  # a unit that waits for its reload looks up this often, for a spell to cast
 ACQUIRE_PIXELS = 250  # it goes for a target this far off, or as far as its weapon reaches

@@ -10,11 +10,12 @@ from typing import Any, Protocol, Self
 
 import numpy as np
 from llvmlite import ir
-from numba.core import cgutils, imputils, types
+from numba.core import cgutils, types
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, models, register_model
 
 from rts_gym.compiled import Vector
+from rts_gym.compiled.bits import MEMBERS
 
 LANES = 8
 _I32, _I64 = ir.IntType(32), ir.IntType(64)
@@ -39,15 +40,8 @@ class _LanesType(types.Type):
     pass
 
 
-class _MembersType(types.SimpleIteratorType):  # type: ignore[misc,name-defined]
-    pass
-
-
-_LANES, _MEMBERS = _LanesType("Lanes"), _MembersType("Members", types.int64)
+_LANES = _LanesType("Lanes")
 register_model(_LanesType)(lambda owner, kind: models.PrimitiveModel(owner, kind, _VECTOR))
-register_model(_MembersType)(
-    lambda owner, kind: models.PrimitiveModel(owner, kind, _I64.as_pointer())
-)
 
 
 def _primitive(returns: Any, *takes: Any, name: Any = None) -> Callable[[Any], Any]:
@@ -155,22 +149,9 @@ def _lanes_of(builder: Any, bits: Any) -> Any:
     return builder.sext(builder.bitcast(low, ir.VectorType(ir.IntType(1), LANES)), _VECTOR)
 
 
-def _members(builder: Any, bits: Any) -> Any:
-    return cgutils.alloca_once_value(builder, bits)
-
-
 def _groups(builder: Any, size: Any) -> Any:
     unused = builder.and_(builder.sub(_I64(64), size), _I64(64 - LANES))
-    return _members(builder, builder.lshr(_I64(0x0101_0101_0101_0101), unused))
-
-
-@lower_builtin("iternext", _MembersType)  # type: ignore[untyped-decorator]
-@imputils.iternext_impl(imputils.RefType.UNTRACKED)  # type: ignore[untyped-decorator]
-def _next_member(context: Any, builder: Any, _: Any, arguments: Any, result: Any) -> None:
-    bits = builder.load(arguments[0])
-    result.set_valid(builder.icmp_unsigned("!=", bits, _I64(0)))
-    result.yield_(builder.cttz(bits, ir.IntType(1)(0)))
-    builder.store(builder.and_(bits, builder.sub(bits, _I64(1))), arguments[0])
+    return cgutils.alloca_once_value(builder, builder.lshr(_I64(0x0101_0101_0101_0101), unused))
 
 
 _define_operators()
@@ -198,10 +179,8 @@ total: Callable[[Lanes], int] = _primitive(types.int64, _LANES)(_reduction("add"
 bits: Callable[[Lanes], int] = _primitive(types.int64, _LANES)(_bits)
 # The reverse.
 lanes_of: Callable[[int], Lanes] = _primitive(_LANES, types.int64)(_lanes_of)
-# The places of an integer's set bits, lowest first: `for slot in members(army.alive)`.
-members: Callable[[int], Iterator[int]] = _primitive(_MEMBERS, types.int64)(_members)
 # As `range(0, size, LANES)` for 1 to 64, which LLVM would unroll as if the loop were long.
-groups: Callable[[int], Iterator[int]] = _primitive(_MEMBERS, types.int64)(_groups)
+groups: Callable[[int], Iterator[int]] = _primitive(MEMBERS, types.int64)(_groups)
 count: Callable[[int], int] = _primitive(types.int64, types.int64)(
     lambda builder, value: builder.ctpop(value)
 )

@@ -8,10 +8,11 @@ the next, so neither gains.
 from collections.abc import Sequence
 
 from rts_gym.arena.bodies import squared_gap, step, within, wound
-from rts_gym.arena.lanes import count, members
+from rts_gym.arena.lanes import count
 from rts_gym.arena.orders import DRINK, Move, Verb, object_of, verb_of
 from rts_gym.arena.state import FRAMES_PER_SECOND, Army, Effect, Fight, Spell, UnitTable
 from rts_gym.compiled import kernel
+from rts_gym.compiled.bits import members
 
 HERO_PERCENT = 70  # of a spell's damage
 SLOWED_RELOAD_PERCENT = 133

@@ -7,13 +7,14 @@ import numpy as np
 
 from rts_gym.arena.bout import Bout
 from rts_gym.arena.deployment import clear_field
-from rts_gym.arena.lanes import count, members
+from rts_gym.arena.lanes import count
 from rts_gym.arena.schema import MAX_HP
 from rts_gym.arena.scripts import Script, play_out
 from rts_gym.arena.state import MAX_UNITS, NEVER, Army, UnitTable, enlist, facing
 from rts_gym.arena.turn import check_survivors
 from rts_gym.arena.units import TILE, UnitsChoice, load_units
 from rts_gym.compiled import Vector, entry, kernel, new_records
+from rts_gym.compiled.bits import members
 
 FIELD = 2048
 TIME_LIMIT = 3600

@@ -14,7 +14,6 @@ from rts_gym.arena.lanes import (
     inline,
     least,
     load,
-    members,
     smaller,
     store,
     where,
@@ -33,6 +32,7 @@ from rts_gym.arena.state import (
 )
 from rts_gym.arena.turn import can_target, damage_to, play_turn
 from rts_gym.compiled import kernel
+from rts_gym.compiled.bits import members
 from rts_gym.compiled.random import Generator, random_below
 
 

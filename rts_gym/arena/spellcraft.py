@@ -1,10 +1,11 @@
 """Whom a spell is best cast on. Each choice is a unit near the caster, or NOBODY."""
 
 from rts_gym.arena.bodies import within
-from rts_gym.arena.lanes import count, members
+from rts_gym.arena.lanes import count
 from rts_gym.arena.magic import missing_hp, spell_of
 from rts_gym.arena.state import NOBODY, Army, Effect, Fight, Spell, UnitTable
 from rts_gym.compiled import kernel
+from rts_gym.compiled.bits import members
 
 LEAST_CROWD = 3  # more enemies than friends under a storm
 ERRAND_PIXELS = 350  # a healer walks to a friend this far off

@@ -16,7 +16,6 @@ from rts_gym.arena.lanes import (
     lanes_of,
     least,
     load,
-    members,
     smaller,
     store,
     where,
@@ -36,6 +35,7 @@ from rts_gym.arena.state import (
     is_over,
 )
 from rts_gym.compiled import kernel
+from rts_gym.compiled.bits import members
 from rts_gym.rules.tables import Domain
 
 STANDOFF_FRAMES = 720

@@ -1,6 +1,6 @@
 """Threads for work that takes under a millisecond.
 
-A `ThreadPoolExecutor` would spend a fifth of such a step on its futures and on waking threads. Here
+A `ThreadPoolExecutor` would spend a tenth of such a step on its futures and on waking threads. Here
 a thread that has to wait first stays awake for a moment, without the GIL. It stops doing so when
 that does not pay: when the waits are long, or when the threads have to share a core.
 """

@@ -1,7 +1,6 @@
 """Sets of tiles, as a bit for each."""
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from rts_gym.compiled import Vector, kernel
 from rts_gym.game.state import BAND_TILES
@@ -21,12 +20,6 @@ def set_bit(bitboard: Vector[np.int64], tile: int) -> None:
 def empty(bitboard: Vector[np.int64]) -> None:
     for word in range(len(bitboard)):
         bitboard[word] = 0
-
-
-@kernel
-def lowest_bit(bits: int) -> tuple[int, int]:
-    """The place of the lowest bit that is set, and the other bits."""
-    return trailing_zeros(bits), bits & (bits - 1)
 
 
 @kernel

@@ -3,7 +3,7 @@
 from enum import IntEnum
 
 from rts_gym.compiled import kernel
-from rts_gym.game.bitboards import lowest_bit
+from rts_gym.compiled.bits import members
 from rts_gym.game.board import manned_cells_near
 from rts_gym.game.grid import NOWHERE, centre_of, gap, nearest_tile
 from rts_gym.game.lookup import (
@@ -79,9 +79,7 @@ def best_enemy(game: Game, unit: Unit, radius: int, preference: Preference) -> i
     if not _could_be_near(enemies, unit, radius):
         return best
     for word in range(len(enemies.manned_cells)):
-        cells = manned_cells_near(enemies, unit, radius, word)
-        while cells != 0:
-            cell, cells = lowest_bit(cells)
+        for cell in members(manned_cells_near(enemies, unit, radius, word)):
             slot = enemies.cells[64 * word + cell]
             while slot != 0:
                 enemy = enemies.units[slot]

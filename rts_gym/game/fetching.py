@@ -4,9 +4,9 @@ many requests at once take little longer than one. Nothing here changes a game."
 from collections.abc import Sequence
 
 from rts_gym.compiled import entry, kernel
+from rts_gym.compiled.bits import members
 from rts_gym.compiled.hardware import prefetch
 from rts_gym.game.agents import DECISION_TICKS
-from rts_gym.game.bitboards import lowest_bit
 from rts_gym.game.grid import STRIDE
 from rts_gym.game.lookup import each
 from rts_gym.game.state import (
@@ -29,9 +29,7 @@ USUAL_SHOTS, USUAL_NODES, USUAL_SLOTS = 4, 64, 64
 
 @kernel
 def _fetch_fog(player: Player) -> None:
-    bands = player.visible_bands
-    while bands != 0:
-        band, bands = lowest_bit(bands)
+    for band in members(player.visible_bands):
         first, end = band * BAND_WORDS, (band + 1) * BAND_WORDS
         prefetch(player.visible, first, end)
         prefetch(player.lit_by_buildings, first, end)

@@ -5,7 +5,8 @@ import math
 import numpy as np
 
 from rts_gym.compiled import Vector, kernel
-from rts_gym.game.bitboards import bands_between, bits_from, empty, has_bit, lowest_bit
+from rts_gym.compiled.bits import members
+from rts_gym.game.bitboards import bands_between, bits_from, empty, has_bit
 from rts_gym.game.grid import STRIDE, tile_at, x_of, y_of
 from rts_gym.game.lookup import each, kind_of
 from rts_gym.game.state import BAND_WORDS, Game, Player, Unit
@@ -67,9 +68,7 @@ def _light_buildings(game: Game, player: Player) -> None:
 def light_map(game: Game, player: Player) -> None:
     if player.buildings_changed:
         _light_buildings(game, player)
-    bands = player.visible_bands | player.building_bands
-    while bands != 0:
-        band, bands = lowest_bit(bands)
+    for band in members(player.visible_bands | player.building_bands):
         for word in range(band * BAND_WORDS, (band + 1) * BAND_WORDS):
             player.visible[word] = player.lit_by_buildings[word]
     player.visible_bands = player.building_bands
@@ -81,9 +80,7 @@ def light_map(game: Game, player: Player) -> None:
 
 @kernel
 def explore(player: Player) -> None:
-    bands = player.visible_bands
-    while bands != 0:
-        band, bands = lowest_bit(bands)
+    for band in members(player.visible_bands):
         for word in range(band * BAND_WORDS, (band + 1) * BAND_WORDS):
             player.explored[word] |= player.visible[word]
             player.swept[word] |= player.visible[word]
@@ -91,14 +88,10 @@ def explore(player: Player) -> None:
 
 @kernel
 def update_chart(game: Game, player: Player) -> None:
-    bands = player.visible_bands & player.outdated_bands
-    while bands != 0:
-        band, bands = lowest_bit(bands)
+    for band in members(player.visible_bands & player.outdated_bands):
         unseen = 0
         for word in range(band * BAND_WORDS, (band + 1) * BAND_WORDS):
-            news = player.visible[word] & player.outdated[word]
-            while news != 0:
-                bit, news = lowest_bit(news)
+            for bit in members(player.visible[word] & player.outdated[word]):
                 player.outdated[word] ^= 1 << bit
                 player.chart[64 * word + bit] = game.terrain[64 * word + bit]
             unseen |= player.outdated[word]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from rts_gym.compiled import Vector, kernel
-from rts_gym.game.bitboards import lowest_bit
+from rts_gym.compiled.bits import members
 from rts_gym.game.fields import (
     UNREACHED,
     cost_near,
@@ -124,8 +124,7 @@ def _sidestep(game: Game, unit: Unit) -> bool:
     """Swap the route's next tile for a free one that also leads to the tile after it."""
     player, after = owner_of(game, unit), unit.route[unit.steps_left - 2]
     steps = open_steps(player.chart, unit.tile, unit.domain, player.facing)
-    while steps != 0:
-        step, steps = lowest_bit(steps)
+    for step in members(steps):
         tile = unit.tile + STEP_OFFSETS[step] * player.facing
         across, down = x_of(after) - x_of(tile), y_of(after) - y_of(tile)
         is_beside = max(abs(across), abs(down)) == 1 and is_free(game, tile, unit.domain)

@@ -3,7 +3,8 @@
 from enum import IntEnum
 
 from rts_gym.compiled import kernel
-from rts_gym.game.bitboards import empty, has_bit, lowest_bit, set_bit
+from rts_gym.compiled.bits import members
+from rts_gym.game.bitboards import empty, has_bit, set_bit
 from rts_gym.game.grid import (
     DIAGONAL,
     STEP_COSTS,
@@ -88,8 +89,7 @@ def _expand(
     origin, cost_so_far = scratch.nodes[parent].tile, scratch.nodes[parent].cost
     set_bit(scratch.visited, origin)
     lowest, steps = COST_BUCKETS, _new_steps(scratch, player, origin, unit.domain)
-    while steps != 0:
-        step, steps = lowest_bit(steps)
+    for step in members(steps):
         tile, cost = origin + STEP_OFFSETS[step] * player.facing, cost_so_far + STEP_COSTS[step]
         if not is_free(game, tile, unit.domain) and tile != goal:  # no route avoids its own end
             cost = min(cost + _crowd_cost(game, unit, tile, parent == START), COST_BUCKETS)

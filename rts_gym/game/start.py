@@ -82,19 +82,16 @@ def _is_symmetric(game: Game) -> bool:
 
 
 @kernel
+def _flood_from_home(game: Game, player: Player) -> None:
+    flood(game.scratch.queue, player.chart, player.from_home, player.start, Domain.LAND, NOWHERE, 0)
+
+
+@kernel
 def _measure_ways_home(game: Game) -> None:
     first, second = game.players[0], game.players[1]
-    flood(game.scratch.queue, first.chart, first.from_home, first.start, Domain.LAND, NOWHERE, 0)
+    _flood_from_home(game, first)
     if not _is_symmetric(game):
-        flood(
-            game.scratch.queue,
-            second.chart,
-            second.from_home,
-            second.start,
-            Domain.LAND,
-            NOWHERE,
-            0,
-        )
+        _flood_from_home(game, second)
         return
     last = as_seen_by(game, second, 0)
     for tile in range(TILES):

@@ -11,12 +11,12 @@ import numpy as np
 
 from rts_agents.micro.study import Study, charge, evaluate, has_time
 from rts_gym.arena.bout import Bout
-from rts_gym.arena.lanes import members
 from rts_gym.arena.orders import Move
 from rts_gym.arena.scripts import Script, begin_move, script_order
 from rts_gym.arena.state import Fight, UnitTable, copy_fight, is_over
 from rts_gym.arena.turn import play_turn
 from rts_gym.compiled import I32, I64, Vector, entry, kernel, record
+from rts_gym.compiled.bits import members
 
 SEEDING_TRIALS = 3
 

@@ -4,9 +4,10 @@ import math
 from enum import IntEnum
 
 from rts_agents.micro.fuzzy.integrals import MeasureTable, fuzzy_value
-from rts_gym.arena.lanes import LANES, members
+from rts_gym.arena.lanes import LANES
 from rts_gym.arena.state import Fight, UnitTable
 from rts_gym.compiled import I8, I32, I64, kernel, record
+from rts_gym.compiled.bits import members
 
 # Every search's playouts end this long after the decision, so that the evaluation has a say.
 PLAYOUT_FRAMES = 240

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from rts_agents.micro.study import Study, charge, evaluate
-from rts_gym.arena.lanes import count, groups, load, members, store
+from rts_gym.arena.lanes import count, groups, load, store
 from rts_gym.arena.orders import Direction, Move, Verb, order_to
 from rts_gym.arena.scripts import Script, in_range, play_out, script_move, script_order
 from rts_gym.arena.state import NEVER, Fight, UnitTable, copy_fight, is_over
 from rts_gym.arena.turn import play_turn
 from rts_gym.compiled import I8, kernel, record
+from rts_gym.compiled.bits import members
 
 MAX_CHILDREN = 20
 SCRIPTED_CHILDREN = 2

@@ -14,7 +14,6 @@ from rts_gym.arena.lanes import (
     inline,
     larger,
     load,
-    members,
     store_shares,
     where,
 )
@@ -22,6 +21,7 @@ from rts_gym.arena.scripts import WORST_SCORE, in_range
 from rts_gym.arena.state import Army, Fight, UnitTable, facing
 from rts_gym.arena.turn import STANDOFF_FRAMES
 from rts_gym.compiled import Vector, kernel
+from rts_gym.compiled.bits import members
 from rts_gym.envs.micro.capacity import CHARMS, CLOCKS, TRAITS, Blocks, Charm, Clock, Trait
 
 WAIT_SCALE = 8  # frames

@@ -6,10 +6,10 @@ from enum import IntEnum
 import numpy as np
 
 from rts_gym.arena.bout import Bout
-from rts_gym.arena.lanes import members
 from rts_gym.arena.state import Fight, facing
 from rts_gym.arena.units import Units
 from rts_gym.compiled import Matrix, Vector, entry, kernel
+from rts_gym.compiled.bits import members
 from rts_gym.envs.micro.actions import FIRST_ATTACK
 from rts_gym.envs.micro.capacity import Capacity, Charm
 from rts_gym.envs.micro.observations import OFFSET_SCALE, Row

@@ -2,10 +2,10 @@
 
 from rts_agents.micro.cases.records import ENEMY, HABITS, OWN, Job, Memory, StoredCase, Task
 from rts_agents.micro.cases.situations import off_axes, on_axes
-from rts_gym.arena.lanes import members
 from rts_gym.arena.magic import can_cast
 from rts_gym.arena.state import NOBODY, Effect, Fight, UnitTable
 from rts_gym.compiled import kernel
+from rts_gym.compiled.bits import members
 
 
 @kernel

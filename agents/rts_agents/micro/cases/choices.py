@@ -9,10 +9,10 @@ from enum import IntEnum
 import numpy as np
 
 from rts_agents.micro.cases.records import HABITS, OWN, Habit, StoredCase, Task
-from rts_gym.arena.lanes import members
 from rts_gym.arena.orders import HEADINGS
 from rts_gym.arena.state import Effect, UnitTable
 from rts_gym.compiled import Vector, kernel
+from rts_gym.compiled.bits import members
 
 MOVE_PIXELS = 200
 

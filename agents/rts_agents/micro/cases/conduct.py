@@ -7,7 +7,6 @@ from rts_agents.micro.cases.records import REFLEX_FRAMES, Habit, Habits, Job, Me
 from rts_agents.micro.cases.situations import oldest_glance
 from rts_gym.arena.bodies import squared_gap, within
 from rts_gym.arena.computer import shell_target
-from rts_gym.arena.lanes import members
 from rts_gym.arena.magic import can_cast, can_drink, can_heal, spell_of
 from rts_gym.arena.orders import DRINK, STOP, Verb, order_to
 from rts_gym.arena.scripts import closest_enemy, in_range
@@ -15,6 +14,7 @@ from rts_gym.arena.spellcraft import best_victim, health_percent, neediest_frien
 from rts_gym.arena.state import NOBODY, Army, Effect, Fight, UnitTable, facing
 from rts_gym.arena.turn import can_target
 from rts_gym.compiled import kernel
+from rts_gym.compiled.bits import members
 
 SAFE_DISTANCE = 300  # for a retreat whose behaviours give none
 

@@ -21,9 +21,9 @@ from rts_agents.micro.cases.records import (
 from rts_agents.micro.cases.retrieval import can_execute, distance_to, retrieve
 from rts_agents.micro.cases.situations import describe, oldest_glance, prepare, take_glance
 from rts_gym.arena.bout import Bout
-from rts_gym.arena.lanes import members
 from rts_gym.arena.state import Fight, UnitTable
 from rts_gym.compiled import Vector, entry, kernel
+from rts_gym.compiled.bits import members
 
 
 @kernel

@@ -4,11 +4,11 @@ import math
 
 from rts_agents.micro.cases.records import OWN, Memory
 from rts_agents.micro.cases.situations import centre
-from rts_gym.arena.lanes import members
 from rts_gym.arena.magic import spell_of
 from rts_gym.arena.orders import DIRECTIONS, HEADINGS, STOP, Verb, order_to
 from rts_gym.arena.state import Fight, UnitTable, facing
 from rts_gym.compiled import kernel
+from rts_gym.compiled.bits import members
 
 WALL_PIXELS = 60  # it turns aside this far from the field's edge
 CONTACT_PIXELS = 60  # a closer enemy is no more frightening

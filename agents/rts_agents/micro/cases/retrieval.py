@@ -16,9 +16,10 @@ from rts_agents.micro.cases.records import (
     Sketch,
     StoredCase,
 )
-from rts_gym.arena.lanes import members, prefetch
+from rts_gym.arena.lanes import prefetch
 from rts_gym.arena.state import NOBODY, Fight
 from rts_gym.compiled import Vector, kernel
+from rts_gym.compiled.bits import members
 from rts_gym.compiled.random import Generator, random_below
 
 Partners = Vector[np.int8]

@@ -17,10 +17,10 @@ from rts_agents.micro.cases.records import (
     Situation,
     Sketch,
 )
-from rts_gym.arena.lanes import members
 from rts_gym.arena.magic import can_cast
 from rts_gym.arena.state import Fight, UnitTable, facing
 from rts_gym.compiled import kernel
+from rts_gym.compiled.bits import members
 
 STEADY_PERCENT = 25  # of its kind's hit points, by which a unit must differ to pass another
 RUNNING_PERCENT = 50  # of activity

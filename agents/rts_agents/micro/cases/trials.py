@@ -9,9 +9,9 @@ from rts_agents.micro.cases.cycle import begin, think
 from rts_agents.micro.cases.records import NO_CASE, Memory, StoredCase
 from rts_gym.arena.bout import Bout, advance_bout, start_bout
 from rts_gym.arena.deployment import Setup
-from rts_gym.arena.lanes import members
 from rts_gym.arena.state import NEVER, Army, UnitTable, winner
 from rts_gym.compiled import Matrix, Vector, entry, kernel
+from rts_gym.compiled.bits import members
 from rts_gym.compiled.random import Generator, random_below
 
 # A fight's score, in units saved.

@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import numpy as np
 
-from rts_gym.arena.lanes import members
 from rts_gym.arena.state import Army, Fight, UnitTable
 from rts_gym.arena.units import PROTOSS
 from rts_gym.compiled import I8, Matrix, Vector, entry, kernel, record
+from rts_gym.compiled.bits import members
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

@@ -5,11 +5,12 @@ import math
 from rts_agents.micro.tactician.plan import AIMS, FOOTWORKS, Plan
 from rts_agents.micro.tactician.tactics import direction_of
 from rts_gym.arena.bodies import squared_gap
-from rts_gym.arena.lanes import count, members
+from rts_gym.arena.lanes import count
 from rts_gym.arena.orders import DIRECTIONS, STOP, Verb, order_to
 from rts_gym.arena.scripts import closest_enemy, in_range
 from rts_gym.arena.state import STEP_FRAMES, Army, Fight, UnitTable
 from rts_gym.compiled import kernel
+from rts_gym.compiled.bits import members
 from rts_gym.compiled.random import Generator, random_below
 
 MAX_URGENCY = 3

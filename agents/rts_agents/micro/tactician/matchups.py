@@ -6,7 +6,6 @@ from typing import Annotated
 import numpy as np
 
 from rts_agents.micro.tactician.plan import Plan
-from rts_gym.arena.lanes import members
 from rts_gym.arena.state import (
     MAX_KINDS,
     MAX_UNITS,
@@ -20,6 +19,7 @@ from rts_gym.arena.state import (
 )
 from rts_gym.arena.units import MAX_SOFTNESS
 from rts_gym.compiled import Matrix, kernel, record
+from rts_gym.compiled.bits import members
 
 LEAST_THREAT = 0.05  # even a harmless enemy must die for a win
 SPLASH_PIXELS = 60  # of middle radius, which count as one more victim

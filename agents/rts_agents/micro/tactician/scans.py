@@ -1,21 +1,12 @@
 """What a unit looks for: a target, a threat, or a friend who stands too close."""
 
 from rts_agents.micro.tactician.matchups import Matchups
-from rts_gym.arena.lanes import (
-    counting,
-    filled,
-    groups,
-    least,
-    load,
-    members,
-    smaller,
-    total,
-    where,
-)
+from rts_gym.arena.lanes import counting, filled, groups, least, load, smaller, total, where
 from rts_gym.arena.orders import Move
 from rts_gym.arena.scripts import WORST_SCORE, in_range, slot_of
 from rts_gym.arena.state import MAX_UNITS, NEVER, Army, UnitTable
 from rts_gym.compiled import kernel
+from rts_gym.compiled.bits import members
 
 ELBOW_ROOM = 56
 

@@ -15,12 +15,13 @@ from rts_agents.micro.tactician.matchups import Matchups, judge, rank_targets, w
 from rts_agents.micro.tactician.plan import Plan, copy_plan
 from rts_agents.micro.tactician.tactics import planned_move
 from rts_gym.arena.bout import Bout
-from rts_gym.arena.lanes import count, members
+from rts_gym.arena.lanes import count
 from rts_gym.arena.orders import Move
 from rts_gym.arena.scripts import Script, begin_move, script_order
 from rts_gym.arena.state import MAX_UNITS, Column, Fight, UnitTable, copy_fight, is_over
 from rts_gym.arena.turn import play_turn
 from rts_gym.compiled import I32, Matrix, entry, kernel, record
+from rts_gym.compiled.bits import members
 from rts_gym.compiled.random import Generator, random_below
 
 SCRIPTS = Script.RANDOM.value

@@ -11,10 +11,7 @@ from rts_agents.micro.tactician.scans import (
     most_crowded,
 )
 from rts_gym.arena.bodies import squared_gap
-from rts_gym.arena.lanes import (
-    inline,
-    members,
-)
+from rts_gym.arena.lanes import inline
 from rts_gym.arena.orders import STOP, Direction, Move, Verb, order_to
 from rts_gym.arena.scripts import WORST_SCORE, begin_move, closest_enemy
 from rts_gym.arena.state import (
@@ -28,6 +25,7 @@ from rts_gym.arena.state import (
 )
 from rts_gym.arena.turn import damage_to
 from rts_gym.compiled import kernel
+from rts_gym.compiled.bits import members
 
 # How much further than the closest enemy a better target may be.
 PRESS_SLACK, HUNT_SLACK = 48, 128

@@ -8,6 +8,8 @@ from typing import Any
 
 import gymnasium
 
+from rts_gym.errors import InputError
+
 # The envs check their own calls and pass Gymnasium's checker, so its wrappers would only cost time.
 _NO_WRAPPERS: dict[str, Any] = {"order_enforce": False, "disable_env_checker": True}
 
@@ -47,5 +49,5 @@ def parallel_env(env_id: str = "RTS-Full-v0", **options: Any) -> Any:
     """A PettingZoo ParallelEnv: two players in the full game, or an agent a unit in the arena."""
     target = _PARALLEL_ENVS.get(str(env_id).removeprefix("rts_gym:"))
     if target is None:
-        raise ValueError(f"no parallel env {env_id!r}: give one of {', '.join(_PARALLEL_ENVS)}")
+        raise InputError(f"no parallel env {env_id!r}: give one of {', '.join(_PARALLEL_ENVS)}")
     return pkgutil.resolve_name(target)(**options)

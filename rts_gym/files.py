@@ -1,6 +1,6 @@
 """Read users' files and say where and why one is wrong; write files that are never half there.
 
-A file that cannot be opened is an OSError. Whatever is wrong inside one is a ValueError.
+A file that cannot be opened is an OSError. Whatever is wrong inside one is an InputError.
 """
 
 import io
@@ -14,15 +14,16 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import pydantic
+
+from rts_gym.errors import InputError
 
 MAX_FILE_BYTES = 1_000_000
 MAX_DEPTH = 32  # of tables and lists within each other
 MAX_FAULTS = 10  # in one message
 
-Model = TypeVar("Model", bound=pydantic.BaseModel)
 FilePath = str | os.PathLike[str]
 
 _TOO_DEEP = f"nested too deeply: the limit is {MAX_DEPTH} levels"
@@ -38,19 +39,19 @@ class Strict(pydantic.BaseModel):
 
 @contextmanager
 def blaming(place: object) -> Iterator[None]:
-    """Put a place, such as a file's name, before each line of a ValueError."""
+    """Put a place, such as a file's name, before each line of an InputError."""
     try:
         yield
     except ValueError as error:
         lines = (f"{place}: {line}" for line in str(error).split("\n"))
-        raise ValueError("\n".join(lines)) from None
+        raise InputError("\n".join(lines)) from None
 
 
 def read_bytes(path: FilePath, limit: int = MAX_FILE_BYTES) -> bytes:
     with Path(path).open("rb") as file:
         content = file.read(limit + 1)  # a pipe has no size to ask for
     if len(content) > limit:
-        raise ValueError(f"{path}: the file is over the limit of {limit:,} bytes")
+        raise InputError(f"{path}: the file is over the limit of {limit:,} bytes")
     return content
 
 
@@ -61,7 +62,7 @@ def read_text(path: FilePath, limit: int = MAX_FILE_BYTES) -> str:
         text = content.decode(json.detect_encoding(content))
     except UnicodeDecodeError as error:
         line = len(error.object[: error.start + 1].splitlines())
-        raise ValueError(f"{path}, line {line}: not Unicode text; save it as UTF-8") from None
+        raise InputError(f"{path}, line {line}: not Unicode text; save it as UTF-8") from None
     return io.StringIO(text, newline=None).read()
 
 
@@ -69,7 +70,7 @@ def read_toml(path: FilePath) -> dict[str, Any]:
     text = read_text(path)
     if key := _DEEP_KEY.search(text):  # tomllib would take the square of its length in time
         line = text.count("\n", 0, key.start()) + 1
-        raise ValueError(f"{path}, line {line}: {_TOO_DEEP}")
+        raise InputError(f"{path}, line {line}: {_TOO_DEEP}")
     with blaming(path):
         return _parsed(tomllib.loads, text)
 
@@ -88,7 +89,7 @@ def _table(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     table = dict(pairs)
     if len(table) < len(pairs):
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
-        raise ValueError(f"the key {key[:60]!r} is given twice")
+        raise InputError(f"the key {key[:60]!r} is given twice")
     return table
 
 
@@ -96,18 +97,18 @@ def _parsed(parse: Callable[[Any], Any], text: str | bytes) -> Any:
     try:
         data = parse(text)
     except RecursionError:
-        raise ValueError(_TOO_DEEP) from None
+        raise InputError(_TOO_DEEP) from None
     level: list[Any] = [[data]]
     for _ in range(MAX_DEPTH + 1):
         contents = (each.values() if isinstance(each, dict) else each for each in level)
         level = [item for items in contents for item in items if isinstance(item, (dict, list))]
     if level:
-        raise ValueError(_TOO_DEEP)
+        raise InputError(_TOO_DEEP)
     return data
 
 
-def validated(model: type[Model], data: Any, source: object) -> Model:
-    """`data` as a `model`, or a ValueError with a line for each fault: source, place and cause."""
+def validated[Model: pydantic.BaseModel](model: type[Model], data: Any, source: object) -> Model:
+    """`data` as a `model`, or an InputError with a line for each fault: source, place and cause."""
     try:
         return model.model_validate(data)
     except pydantic.ValidationError as error:
@@ -117,7 +118,7 @@ def validated(model: type[Model], data: Any, source: object) -> Model:
     lines = [_described(fault) for fault in faults[:MAX_FAULTS]]
     if len(faults) > MAX_FAULTS:
         lines.append(f"and {len(faults) - MAX_FAULTS:,} more faults")
-    raise ValueError("\n".join(f"{source}: {line}" for line in lines))
+    raise InputError("\n".join(f"{source}: {line}" for line in lines))
 
 
 def _described(fault: Any) -> str:

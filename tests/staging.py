@@ -90,7 +90,7 @@ class Stage:
     def fund(self, seat: int = 0, gold: int = 100_000, wood: int = 100_000) -> None:
         self.player(seat).gold, self.player(seat).wood = gold, wood
 
-    def place(self, seat: int, name: str, at: Place, squad: int = NO_SQUAD) -> "Piece":
+    def place(self, seat: int, name: str, at: Place, squad: int = NO_SQUAD) -> Piece:
         """A finished unit or building, free of charge. It is in no squad unless one is given."""
         kind, tile = self.rules.kind(name), tile_at(*at)
         stats = self.player(seat).kinds[kind]
@@ -100,7 +100,7 @@ class Stage:
         piece.record.squad = squad
         return piece
 
-    def army(self, seat: int, name: str, count: int, at: Place, width: int = 5) -> list["Piece"]:
+    def army(self, seat: int, name: str, count: int, at: Place, width: int = 5) -> list[Piece]:
         """A block of soldiers in the seat's army, which gathers at the rally unless told not to."""
         x, y = at
         return [self.place(seat, name, (x + n % width, y + n // width), ARMY) for n in range(count)]
@@ -108,7 +108,7 @@ class Stage:
     def research(self, seat: int, name: str) -> None:
         _conjure(self.games, seat, self.rules.kind(name), 0, NOBODY)
 
-    def units(self, seat: int, name: str | None = None) -> list["Piece"]:
+    def units(self, seat: int, name: str | None = None) -> list[Piece]:
         units = self.view(seat).units
         return [Piece(self, seat, unit.id) for unit in units if name in (None, unit.name)]
 
@@ -162,7 +162,7 @@ class Piece:
         return int(sightings["label"][sightings["unit"] == self.id].sum())
 
     def command(
-        self, order: Order, place: Place | None = None, subject: "Piece | str | int" = NOBODY
+        self, order: Order, place: Place | None = None, subject: Piece | str | int = NOBODY
     ) -> Refusal:
         if isinstance(subject, Piece):
             subject = subject.id if subject.seat == self.seat else subject.label

@@ -30,7 +30,7 @@ class PolicyAdviser(Adviser):
     def __init__(self, agent: PolicyAgent) -> None:
         self.agent = agent
 
-    def __deepcopy__(self, memo: Any) -> "PolicyAdviser":
+    def __deepcopy__(self, memo: Any) -> PolicyAdviser:
         return self  # it remembers nothing, and its weights may be many
 
     def advise(

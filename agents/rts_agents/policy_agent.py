@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from rts_agents.macro_controller import MacroController
 from rts_gym.envs.full.actions import action_names
 from rts_gym.envs.full.observations import observation_names
+from rts_gym.errors import InputError
 from rts_gym.game.agents import Agent, Controller
 from rts_gym.rules import Rules
 
@@ -45,7 +46,7 @@ class PolicyAgent(Agent):
         ]:
             if trained_on is not None and tuple(trained_on) != actual:
                 odd = ", ".join(sorted(set(trained_on) ^ set(actual))) or "their order"
-                raise ValueError(f"{self.name} was trained on other features or actions: {odd}")
+                raise InputError(f"{self.name} was trained on other features or actions: {odd}")
         return _PolicyController(games, rules, self.policy)
 
 

@@ -15,6 +15,8 @@ from typing import Any
 import cloudpickle
 import distributed
 
+from rts_gym.errors import InputError
+
 CONNECT_SECONDS = 10
 FIRST_WORKER_SECONDS = 60
 
@@ -51,7 +53,7 @@ class Cluster:
 @contextlib.contextmanager
 def connect(address: str) -> Iterator[Cluster]:
     if not address.strip():  # Dask would start a cluster of its own
-        raise ValueError("the scheduler's address is empty")
+        raise InputError("the scheduler's address is empty")
     try:
         client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
@@ -68,6 +70,6 @@ def connect(address: str) -> Iterator[Cluster]:
 
 def _run(wanted_version: str, function: bytes, item: bytes) -> bytes:
     if (found := version("rts-gym")) != wanted_version:
-        raise ValueError(f"a worker has rts-gym {found}, and this machine has {wanted_version}")
+        raise InputError(f"a worker has rts-gym {found}, and this machine has {wanted_version}")
     with _ONE_JOB_AT_A_TIME:
         return cloudpickle.dumps(pickle.loads(function)(pickle.loads(item)))

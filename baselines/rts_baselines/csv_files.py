@@ -5,6 +5,7 @@ import io
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from rts_gym.errors import InputError
 from rts_gym.files import MAX_FILE_BYTES, read_text, write_atomically
 
 _GUARD = "'"
@@ -28,7 +29,7 @@ def read_csv(path: Path, limit: int = MAX_FILE_BYTES) -> list[list[str]]:
     try:
         rows = [row for row in reader if "".join(row).strip()]
     except csv.Error as error:
-        raise ValueError(f"{path}, line {reader.line_num}: {error}") from None
+        raise InputError(f"{path}, line {reader.line_num}: {error}") from None
     return [[cell.removeprefix(_GUARD) for cell in row] for row in rows[1:]]
 
 

@@ -16,6 +16,7 @@ from rts_baselines.matches import GAMES_PER_SEED
 from rts_baselines.workers import play_in_processes
 from rts_gym.envs.full.actions import action_names
 from rts_gym.envs.full.observations import observation_names
+from rts_gym.errors import InputError
 from rts_gym.game.splits import SPLITS, Split
 from rts_gym.rules import load_rules
 
@@ -61,7 +62,7 @@ def export_demonstrations(
 ) -> dict[str, Any]:
     """`games` games of each split, with these options of the env. Returns the summary."""
     if games > MAX_GAMES:
-        raise ValueError(f"games must be from 1 to {MAX_GAMES:,}, not {games}")
+        raise InputError(f"games must be from 1 to {MAX_GAMES:,}, not {games}")
 
     def record(split: Split) -> list[Demonstration]:
         play = functools.partial(demonstrate, expert, {**options, "split": split})

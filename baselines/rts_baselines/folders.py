@@ -4,17 +4,19 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
+from rts_gym.errors import InputError
+
 
 def make_room(paths: Iterable[Path], force: bool) -> None:
     taken = set()
     for path in paths:
         if path.resolve() in taken:
-            raise ValueError(f"{path} is given for two different files")
+            raise InputError(f"{path} is given for two different files")
         taken.add(path.resolve())
         if path.is_dir():
-            raise ValueError(f"{path} is a folder, where a file is to go")
+            raise InputError(f"{path} is a folder, where a file is to go")
         if path.exists() and not force:
-            raise ValueError(f"{path} exists: choose another place, or add --force")
+            raise InputError(f"{path} exists: choose another place, or add --force")
         require_folder(path.parent)
 
 
@@ -24,6 +26,6 @@ def require_folder(folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
     except FileExistsError:
-        raise ValueError(f"{folder} is a file, where a folder is to go") from None
+        raise InputError(f"{folder} is a file, where a folder is to go") from None
     except OSError as error:
-        raise ValueError(f"cannot write in the folder {folder}: {error.strerror}") from None
+        raise InputError(f"cannot write in the folder {folder}: {error.strerror}") from None

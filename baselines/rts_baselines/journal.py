@@ -6,24 +6,21 @@ It is JSON Lines: a header, and then a line for each piece of work, appended as 
 import json
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TypeVar
 
+from rts_gym.errors import InputError
 from rts_gym.files import Strict, parse_json, read_text, validated, write_atomically
 
 MAX_JOURNAL_BYTES = 1_000_000_000
 
-Header = TypeVar("Header", bound=Strict)
-Entry = TypeVar("Entry", bound=Strict)
 
-
-def read_journal(
+def read_journal[Header: Strict, Entry: Strict](
     path: Path, header: type[Header], entry: type[Entry]
 ) -> tuple[Header | None, list[Entry]]:
     """Without a last line that its writer did not live to finish. No header means no work."""
     if not path.exists():
         return None, []
     if (size := path.stat().st_size) > MAX_JOURNAL_BYTES:
-        raise ValueError(f"{path}: {size:,} bytes is over the limit of {MAX_JOURNAL_BYTES:,}")
+        raise InputError(f"{path}: {size:,} bytes is over the limit of {MAX_JOURNAL_BYTES:,}")
     lines, found = read_text(path, size).split("\n"), []
     for number, line in enumerate(lines, start=1):
         source = f"{path}, line {number}"
@@ -33,7 +30,7 @@ def read_journal(
         except ValueError as error:
             was_cut_short = number == len(lines) and found
             if not was_cut_short:
-                raise ValueError(f"{error}; remove that line, and its work is done again") from None
+                raise InputError(f"{error}; remove that line, and its work is done again") from None
     if not found:
         return None, []
     return validated(header, *found[0]), [validated(entry, *each) for each in found[1:]]

@@ -16,11 +16,12 @@ from stable_baselines3.common.vec_env.base_vec_env import (
 )
 
 import rts_gym  # noqa: F401 (registers the environments)
+from rts_gym.errors import InputError
 
 Info = dict[str, Any]
 
 
-def make_vec_env(env_id: str, n_envs: int, seed: int | None = None, **kwargs: Any) -> "SB3VecEnv":
+def make_vec_env(env_id: str, n_envs: int, seed: int | None = None, **kwargs: Any) -> SB3VecEnv:
     """A native batch of `n_envs` games for Stable-Baselines3. Keywords go to `gym.make_vec`."""
     envs = SB3VecEnv(gym.make_vec(env_id, n_envs, autoreset_mode=AutoresetMode.SAME_STEP, **kwargs))
     if seed is not None:
@@ -48,7 +49,7 @@ class SB3VecEnv(VecEnv):
 
     def reset(self) -> VecEnvObs:
         if any(options != self._options[0] for options in self._options):
-            raise ValueError("a batch takes the same reset options for all of its envs")
+            raise InputError("a batch takes the same reset options for all of its envs")
         seeds: Any = None if self._seeds[0] is None else self._seeds
         observations, self.batch_infos = self.envs.reset(
             seed=seeds, options=self._options[0] or None
@@ -100,7 +101,7 @@ class SB3VecEnv(VecEnv):
     def action_masks(self) -> NDArray[np.bool_]:
         """The legal actions: a row per env."""
         if self._masks is None:
-            raise ValueError('no masks: call reset(), on envs that give info["action_mask"]')
+            raise InputError('no masks: call reset(), on envs that give info["action_mask"]')
         return np.array(self._masks)
 
     def env_method(
@@ -151,7 +152,7 @@ class SB3VecEnv(VecEnv):
 
     def _require_whole_batch(self, name: str, indices: VecEnvIndices) -> None:
         if sorted(self._get_indices(indices)) != list(range(self.num_envs)):
-            raise ValueError(f"{name} applies to the whole batch, so leave out `indices`")
+            raise InputError(f"{name} applies to the whole batch, so leave out `indices`")
 
 
 def split_infos(batch: Info, rows: NDArray[np.intp]) -> list[Info]:

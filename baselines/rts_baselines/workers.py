@@ -10,21 +10,22 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextvars import ContextVar
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 import joblib
 from joblib.externals.loky.process_executor import TerminatedWorkerError
 
+from rts_gym.errors import InputError
 from rts_gym.extras import require_extra
 
 if TYPE_CHECKING:
     from rts_baselines.cluster import Cluster
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
-Play = Callable[[Sequence[Item]], list[Result]]  # from some games to a record for each
+type Play[Item, Result] = Callable[
+    [Sequence[Item]], list[Result]
+]  # from some games to a record for each
 
-_cluster: ContextVar["Cluster | None"] = ContextVar("cluster", default=None)
+_cluster: ContextVar[Cluster | None] = ContextVar("cluster", default=None)
 
 
 @contextlib.contextmanager
@@ -47,18 +48,20 @@ def on_cluster(scheduler: str | None) -> Iterator[None]:
 def worker_count(jobs: int) -> int:
     """How many jobs run at once: up to `jobs` here, and on a cluster one for each worker."""
     if jobs < 1:
-        raise ValueError(f"jobs must be at least 1, not {jobs}")
+        raise InputError(f"jobs must be at least 1, not {jobs}")
     cluster = _cluster.get()
     return cluster.size() if cluster else min(jobs, joblib.cpu_count())
 
 
-def run_jobs(function: Callable[[Item], Result], items: Sequence[Item], jobs: int) -> list[Result]:
+def run_jobs[Item, Result](
+    function: Callable[[Item], Result], items: Sequence[Item], jobs: int
+) -> list[Result]:
     """`function(item)` for each item, in their order. See `as_finished`."""
     results = dict(as_finished(function, items, jobs))
     return [results[number] for number in range(len(items))]
 
 
-def as_finished(
+def as_finished[Item, Result](
     function: Callable[[Item], Result], items: Sequence[Item], jobs: int
 ) -> Iterator[tuple[int, Result]]:
     """Each item's number and `function(item)`, as soon as it is ready.
@@ -81,7 +84,7 @@ def as_finished(
     return _unless_killed(parallel(joblib.delayed(job)(each) for each in enumerate(items)))
 
 
-def _unless_killed(results: Iterator[Result]) -> Iterator[Result]:
+def _unless_killed[Result](results: Iterator[Result]) -> Iterator[Result]:
     try:
         yield from results
     except TerminatedWorkerError as error:
@@ -90,7 +93,7 @@ def _unless_killed(results: Iterator[Result]) -> Iterator[Result]:
         ) from error
 
 
-def play_in_processes(
+def play_in_processes[Item, Result](
     play: Play[Item, Result], warm_up: Callable[[], object], games: Sequence[Item], jobs: int
 ) -> tuple[list[Result], float]:
     """A record for each game, and the seconds that the busiest process played for."""
@@ -103,7 +106,7 @@ def play_in_processes(
     return records, max(seconds for _, seconds in played)
 
 
-def _play_timed(
+def _play_timed[Item, Result](
     play: Play[Item, Result], warm_up: Callable[[], object], games: Sequence[Item]
 ) -> tuple[list[Result], float]:
     with contextlib.redirect_stdout(sys.stderr):  # an agent's prints must not spoil JSON output
@@ -112,7 +115,7 @@ def _play_timed(
         return play(games), time.perf_counter() - start
 
 
-def _run_numbered(
+def _run_numbered[Item, Result](
     function: Callable[[Item], Result], folder: Path, numbered: tuple[int, Item]
 ) -> tuple[int, Result]:
     number, item = numbered

@@ -2,16 +2,17 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 from rts_gym.arena.bout import Bout, Control
 from rts_gym.arena.scripts import Script
 from rts_gym.arena.units import Units
 from rts_gym.compiled import entry
+from rts_gym.errors import InputError
 
 # Given an array of one bout, it writes its seat's orders. It holds its memory of that fight but not
 # the bout, so that a batch can be copied or pickled.
-Mind: TypeAlias = Callable[[Any], None]
+type Mind = Callable[[Any], None]
 MAX_PERIOD = 1_000_000
 
 
@@ -23,7 +24,7 @@ class ArenaAgent(ABC):
     @abstractmethod
     def join(self, bouts: Any, seat: int, units: Units) -> Mind | None:
         """Take a seat in `bouts[0]`, which has just begun, by filling in its `Player`. An agent
-        whose control is ASKED returns what answers. Raises ValueError if it cannot play."""
+        whose control is ASKED returns what answers. Raises InputError if it cannot play."""
 
 
 class ScriptAgent(ArenaAgent):
@@ -44,6 +45,6 @@ def _follow_script(bouts: Sequence[Bout], seat: int, script: int) -> None:
 def ask_every(bouts: Any, seat: int, period: int) -> None:
     """Have the fight wait for the seat's mind each `period` frames, or at EACH_TURN."""
     if not 0 <= period <= MAX_PERIOD:
-        raise ValueError(f"period must be from 0 to {MAX_PERIOD:,} frames, not {period}")
+        raise InputError(f"period must be from 0 to {MAX_PERIOD:,} frames, not {period}")
     players = bouts["players"]
     players["control"][0, seat], players["period"][0, seat] = Control.ASKED, period

@@ -15,6 +15,7 @@ from rts_gym.arena.scenarios import Scenario, ScenarioChoice, load_scenario
 from rts_gym.arena.state import NEVER, NOBODY, Effect, Ending, UnitTable, winner
 from rts_gym.arena.units import UnitsChoice, load_units
 from rts_gym.compiled import Matrix, Vector, entry, new_records, recognised
+from rts_gym.errors import InputError
 
 Outcome = Literal["win", "loss", "draw"]
 _CAUSES = tuple(ending.name.lower() for ending in Ending)
@@ -49,7 +50,7 @@ class Batch:
     ) -> None:
         """Begin a fight. The first agent has the first army, and `seat`. None follows `order`."""
         if seat not in (0, 1) or not 0 <= seed < 2**63:
-            raise ValueError(
+            raise InputError(
                 f"a fight needs seat 0 or 1 and a seed below 2**63, not {seat}, {seed}"
             )
         bouts, units, minds = self.bouts[index, np.newaxis], self.units, self._minds[index]
@@ -62,10 +63,10 @@ class Batch:
     def order(self, index: int, seat: int, orders: Sequence[int]) -> None:
         """Set the standing orders of a seat's first slots. See `orders.order_to`."""
         if seat not in (0, 1):
-            raise ValueError(f"a seat is 0 or 1, not {seat}")
+            raise InputError(f"a seat is 0 or 1, not {seat}")
         sizes = self.bouts["fight"]["armies"]["slots"][index]
         if len(orders) > sizes[seat]:
-            raise ValueError(f"{len(orders)} orders for an army of {sizes[seat]}")
+            raise InputError(f"{len(orders)} orders for an army of {sizes[seat]}")
         objects: dict[int, int] = dict.fromkeys((Verb.ATTACK, Verb.FLEE), sizes[1 - seat])
         objects |= {Verb.STOP: 1, Verb.MOVE: DIRECTIONS, Verb.DRINK: 1}
         kinds = self.bouts["fight"]["armies"]["kind"][index, seat]
@@ -73,13 +74,13 @@ class Batch:
         for order, effect in zip(orders, effects, strict=False):
             objects[Verb.CAST] = sizes[seat if effect == Effect.HEAL else 1 - seat] * bool(effect)
             if object_of(order) >= objects.get(verb_of(order), 0):
-                raise ValueError(f"{order} is not an order in this fight")
+                raise InputError(f"{order} is not an order in this fight")
         self.bouts["moves"]["orders"][index, seat, : len(orders)] = orders
 
     def advance(self, frames: int = NEVER) -> None:
         """Play each fight for so many frames, or to its end."""
         if frames < 1:
-            raise ValueError(f"frames must be at least 1, not {frames}")
+            raise InputError(f"frames must be at least 1, not {frames}")
         frames = min(operator.index(frames), NEVER)
         while _advance(self.bouts, self.units.table, frames, self._until, self._due):
             frames = 0  # go on to the same frames

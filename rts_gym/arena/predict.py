@@ -15,6 +15,7 @@ from rts_gym.arena.turn import check_survivors
 from rts_gym.arena.units import TILE, UnitsChoice, load_units
 from rts_gym.compiled import Vector, entry, kernel, new_records
 from rts_gym.compiled.bits import members
+from rts_gym.errors import InputError
 
 FIELD = 2048
 TIME_LIMIT = 3600
@@ -53,7 +54,7 @@ class Predictor:
         kinds = np.array([self.units.kind(name) for name, _ in (*own, *enemy)], np.int64)
         hps = [min(hp, MAX_HP) for _, hp in (*own, *enemy)]
         if min(hps, default=1) < 1:
-            raise ValueError(f"hit points must be at least 1, not {min(hps)}")
+            raise InputError(f"hit points must be at least 1, not {min(hps)}")
         table = self.units.table
         return Prediction(*_predict(self._bouts, table, kinds, np.array(hps, np.int64), len(own)))
 

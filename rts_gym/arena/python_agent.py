@@ -12,6 +12,7 @@ from rts_gym.arena.bout import DECISION_FRAMES
 from rts_gym.arena.orders import DRINK, STOP, Direction, Verb, order_to
 from rts_gym.arena.state import facing
 from rts_gym.arena.units import Units
+from rts_gym.errors import InputError
 from rts_gym.files import validated
 
 
@@ -71,7 +72,7 @@ class ArenaView:
         self._slot(unit, "own")
         spell = self.units.spec.units[unit.name].spell
         if spell is None:
-            raise ValueError(f"a {unit.name} has no spell")
+            raise InputError(f"a {unit.name} has no spell")
         army = "own" if spell.effect == "heal" else "enemies"
         self._give(unit, order_to(Verb.CAST, self._slot(target, army)))
 
@@ -83,7 +84,7 @@ class ArenaView:
 
     def _slot(self, unit: Fighter, army: str) -> int:
         if not isinstance(unit, Fighter) or unit not in self._armies[army]:
-            raise ValueError(f"{unit!r} is not one of this view's `{army}`")
+            raise InputError(f"{unit!r} is not one of this view's `{army}`")
         return unit.slot
 
     def _fighters(self, armies: Any, sign: int) -> list[list[Fighter]]:

@@ -8,6 +8,7 @@ from typing import Any
 from rts_gym.arena.agents import ArenaAgent, ScriptAgent
 from rts_gym.arena.python_agent import PythonAgent
 from rts_gym.arena.scripts import Script
+from rts_gym.errors import InputError
 from rts_gym.game.registry import Entry, resolve_agent
 
 _SCRIPTS = {
@@ -73,7 +74,7 @@ def _find(text: str) -> Any:
     if text.lower().endswith(".toml"):
         return pkgutil.resolve_name("rts_agents.micro.cases:Cbr")(text)
     if ":" not in text:
-        raise ValueError(
+        raise InputError(
             f"unknown arena agent {text!r}: give one of {', '.join(agent_names())}, "
             "a .toml case base, a training run's folder, module:attr or file.py:Class"
         )

@@ -3,7 +3,7 @@
 import random
 import re
 from collections.abc import Sequence
-from typing import Annotated, Any, Self, TypeAlias
+from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
@@ -11,6 +11,7 @@ from rts_gym.arena.deployment import Setup
 from rts_gym.arena.state import MAX_UNITS
 from rts_gym.arena.units import PROTOSS, Units
 from rts_gym.compiled import new_records
+from rts_gym.errors import InputError
 from rts_gym.files import Strict, validated
 
 # Heroes reach further and die more slowly.
@@ -55,7 +56,7 @@ class Scenario(Strict):
     @model_validator(mode="after")
     def _armies_fit(self) -> Self:
         if self.gap + 3 * self.spread > self.width or 3 * self.spread > self.height:
-            raise ValueError("the field must be 3 spreads high, and a gap and 3 spreads wide")
+            raise InputError("the field must be 3 spreads high, and a gap and 3 spreads wide")
         return self
 
     def __hash__(self) -> int:
@@ -72,7 +73,7 @@ class Scenario(Strict):
         return setups
 
 
-ScenarioChoice: TypeAlias = str | Scenario
+type ScenarioChoice = str | Scenario
 
 
 def load_scenario(choice: ScenarioChoice, **changes: Any) -> Scenario:
@@ -83,7 +84,7 @@ def load_scenario(choice: ScenarioChoice, **changes: Any) -> Scenario:
     if not isinstance(choice, str):
         raise TypeError(f"a scenario is a name, armies as text or a Scenario, not {choice!r}")
     if len(choice) > MAX_TEXT:
-        raise ValueError(f"a scenario's text has at most {MAX_TEXT:,} characters")
+        raise InputError(f"a scenario's text has at most {MAX_TEXT:,} characters")
     text = " ".join(choice.lower().split())
     name = re.sub("[ _]", "-", text)
     name, (text, usual) = (name, _NAMED[name]) if name in _NAMED else (choice, (text, {}))
@@ -96,9 +97,9 @@ def load_scenario(choice: ScenarioChoice, **changes: Any) -> Scenario:
 def random_mix(size: int, types: int, seed: int, names: Sequence[str] = PROTOSS) -> Scenario:
     """Mirror armies of `size` units, of `types` types drawn from `names`, in random shares."""
     if not 1 <= size <= MAX_UNITS:
-        raise ValueError(f"size must be from 1 to {MAX_UNITS}, not {size}")
+        raise InputError(f"size must be from 1 to {MAX_UNITS}, not {size}")
     if not 1 <= types <= min(size, len(names)):
-        raise ValueError(f"types must be from 1 to {min(size, len(names))}, not {types}")
+        raise InputError(f"types must be from 1 to {min(size, len(names))}, not {types}")
     dice = random.Random(seed)
     chosen = dice.sample(list(names), types)
     army = chosen + dice.choices(chosen, k=size - types)
@@ -110,11 +111,11 @@ def _roster(text: str, whole: str) -> list[str]:
     for part in re.split("[,;]", text.rstrip(",; ")):
         found = re.fullmatch(r" ?([a-z][\w -]*?) ?: ?([0-9]{1,9}) ?", part)
         if not found:
-            raise ValueError(
+            raise InputError(
                 f"unknown scenario {whole!r}: give one of {', '.join(SCENARIOS)}, an army such as "
                 "'zealot:3,dragoon:2', or two such as 'marine:10 vs zergling:20'"
             )
         if not 1 <= int(found[2]) <= MAX_UNITS - len(roster):
-            raise ValueError(f"{whole!r}: counts start at 1, and an army holds {MAX_UNITS} units")
+            raise InputError(f"{whole!r}: counts start at 1, and an army holds {MAX_UNITS} units")
         roster += [re.sub("[ -]", "_", found[1])] * int(found[2])
     return roster

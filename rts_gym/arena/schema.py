@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from rts_gym.arena.state import MAX_KINDS
+from rts_gym.errors import InputError
 from rts_gym.files import Strict
 from rts_gym.rules.schema import DomainName, Name, Points
 
@@ -47,7 +48,7 @@ class AirWeaponSpec(Strict):
     type: DamageType = "normal"
     cooldown: Frames
 
-    def harm(self, body: "UnitSpec | None" = None) -> int:
+    def harm(self, body: UnitSpec | None = None) -> int:
         """An attack's damage to a body; by default, to shields."""
         blocked, share = 0.0, 1.0
         if body and body.armour_class:
@@ -80,7 +81,7 @@ class SpellSpec(Strict):
     @model_validator(mode="after")
     def _has_its_figures(self) -> Self:
         if missing := [key for key in _NEEDED_BY[self.effect] if not getattr(self, key)]:
-            raise ValueError(f"a {self.effect} spell needs {' and '.join(missing)}")
+            raise InputError(f"a {self.effect} spell needs {' and '.join(missing)}")
         return self
 
 
@@ -115,13 +116,13 @@ class UnitSpec(Strict):
     @model_validator(mode="after")
     def _figures_agree(self) -> Self:
         if self.hp + self.shields > MAX_HP:
-            raise ValueError(f"hp and shields must add up to {MAX_HP} at most")
+            raise InputError(f"hp and shields must add up to {MAX_HP} at most")
         if max(self.start_mana, self.spell.mana if self.spell else 0) > self.mana:
-            raise ValueError("neither start_mana nor the spell's mana may be over mana")
+            raise InputError("neither start_mana nor the spell's mana may be over mana")
         if self.min_range > self.range:
-            raise ValueError("min_range must not be over the range")
+            raise InputError("min_range must not be over the range")
         if sorted(self.splash) != list(self.splash):
-            raise ValueError("the splash radii must be given from the inner to the outer")
+            raise InputError("the splash radii must be given from the inner to the outer")
         return self
 
 
@@ -133,5 +134,5 @@ class UnitsFile(Strict):
     def _spells_differ(self) -> Self:
         names = [unit.spell.name for unit in self.units.values() if unit.spell]
         if twice := [name for name in names if names.count(name) > 1]:
-            raise ValueError(f"two units have a spell named {twice[0]!r}: rename one")
+            raise InputError(f"two units have a spell named {twice[0]!r}: rename one")
         return self

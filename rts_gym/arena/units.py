@@ -3,11 +3,12 @@
 import functools
 import hashlib
 from pathlib import Path
-from typing import Any, Self, TypeAlias, get_args
+from typing import Any, Self, get_args
 
 from rts_gym.arena.schema import UnitsFile, UnitSpec
 from rts_gym.arena.state import MAX_KINDS, STEP_FRAMES, Effect, UnitTable
 from rts_gym.compiled import new_records, recognised
+from rts_gym.errors import InputError
 from rts_gym.files import FilePath, read_toml, validated
 from rts_gym.rules import Rules, load_rules
 from rts_gym.rules.loader import merged
@@ -49,7 +50,7 @@ class Units:
         try:
             return self._kinds[name]
         except KeyError:
-            raise ValueError(f"the unit {name!r} is not one of {', '.join(self.names)}") from None
+            raise InputError(f"the unit {name!r} is not one of {', '.join(self.names)}") from None
 
     @property
     def digest(self) -> str:
@@ -57,7 +58,7 @@ class Units:
         return hashlib.sha256(self.spec.model_dump_json().encode()).hexdigest()[:12]
 
 
-UnitsChoice: TypeAlias = FilePath | Units | Rules | None
+type UnitsChoice = FilePath | Units | Rules | None
 
 
 def load_units(choice: UnitsChoice = None) -> Units:

@@ -9,7 +9,7 @@ code. Compiled code cannot allocate: callers pass the arrays that it needs.
 import functools
 import inspect
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, ParamSpec, TypeVar, cast, get_args, get_origin
+from typing import Any, cast, get_args, get_origin
 
 import numba
 import numpy as np
@@ -20,13 +20,10 @@ from numba.extending import lower_builtin, lower_cast
 from rts_gym.compiled.cache import attach_cache, source_stamp
 from rts_gym.compiled.picking import Picked
 from rts_gym.compiled.pipeline import OPTIONS, EntryCompiler, compile_for_linking
-from rts_gym.compiled.records import dtype_of
-
-P = ParamSpec("P")
-R = TypeVar("R")
+from rts_gym.compiled.records import dtype_of, expanded
 
 
-def kernel(function: Callable[P, R]) -> Callable[P, R]:
+def kernel[**P, R](function: Callable[P, R]) -> Callable[P, R]:
     """Let compiled code call `function`, with positional arguments and without recursion."""
     signature = _signature(function)
     template = type(function.__name__, (ConcreteTemplate,), {"key": function, "cases": [signature]})
@@ -41,7 +38,7 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
     return function
 
 
-def entry(function: Callable[P, R]) -> Callable[P, R]:
+def entry[**P, R](function: Callable[P, R]) -> Callable[P, R]:
     """Let Python call `function` as machine code, with positional arguments and the GIL released.
 
     It is compiled, or loaded from disk, on the first call. To call one function from both
@@ -75,6 +72,7 @@ def _signature(function: Callable[..., Any]) -> Any:
 
 @functools.cache
 def _numba_type(hint: Any) -> Any:
+    hint = expanded(hint)
     origin, arguments = get_origin(hint), get_args(hint)
     if hint is None:
         return types.none

@@ -1,7 +1,7 @@
 """Loop over chosen records. NumPy's `records[indexes]` would allocate a copy of them."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numba.core import cgutils, imputils, types
@@ -11,10 +11,8 @@ from numba.extending import lower_builtin, models, register_model, type_callable
 
 from rts_gym.compiled.records import Vector
 
-T = TypeVar("T")
 
-
-def picked(records: Sequence[T], indexes: Vector[np.int16], count: int) -> Iterable[T]:
+def picked[T](records: Sequence[T], indexes: Vector[np.int16], count: int) -> Iterable[T]:
     """For kernels: the records at the first `count` indexes, which are not checked."""
     raise TypeError("only compiled code can call this")
 

@@ -12,24 +12,21 @@ One declaration gives mypy its field names, NumPy its layout and Numba its type:
 import functools
 import inspect
 from collections.abc import Sequence
-from typing import Annotated, Any, TypeAlias, TypeVar, get_args, get_origin
+from typing import Annotated, Any, TypeAliasType, get_args, get_origin
 
 import numpy as np
-
-T = TypeVar("T")
-Scalar = TypeVar("Scalar", bound=np.generic)
 
 I8 = Annotated[int, np.int8]
 I16 = Annotated[int, np.int16]
 I32 = Annotated[int, np.int32]
 I64 = Annotated[int, np.int64]
-Vector: TypeAlias = np.ndarray[tuple[int], np.dtype[Scalar]]
-Matrix: TypeAlias = np.ndarray[tuple[int, int], np.dtype[Scalar]]
+type Vector[Scalar: np.generic] = np.ndarray[tuple[int], np.dtype[Scalar]]
+type Matrix[Scalar: np.generic] = np.ndarray[tuple[int, int], np.dtype[Scalar]]
 
 _LAYOUTS: dict[type, np.dtype[Any]] = {}
 
 
-def record(declaration: type[T]) -> type[T]:
+def record[T](declaration: type[T]) -> type[T]:
     """Register a class of annotated fields as a record layout. It is never instantiated."""
     fields = inspect.get_annotations(declaration)
     if hidden := [name for name in fields if hasattr(np.record, name)]:
@@ -39,8 +36,18 @@ def record(declaration: type[T]) -> type[T]:
     return declaration
 
 
+def expanded(hint: Any) -> Any:
+    """What a hint stands for, if it is the name of a `type` statement."""
+    if isinstance(hint, TypeAliasType):
+        return expanded(hint.__value__)
+    if isinstance(alias := get_origin(hint), TypeAliasType):
+        return expanded(alias.__value__[get_args(hint)])
+    return hint
+
+
 def dtype_of(hint: Any) -> np.dtype[Any]:
     """The NumPy type of a record or field; for an array without a shape, that of its elements."""
+    hint = expanded(hint)
     origin, arguments = get_origin(hint), get_args(hint)
     if origin is Annotated:
         base, detail = arguments

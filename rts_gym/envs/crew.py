@@ -10,14 +10,13 @@ import os
 import threading
 from collections.abc import Callable, Sequence
 from queue import SimpleQueue
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 import numpy as np
 
 from rts_gym.compiled import I64, Vector, entry, kernel, new_records, record
 from rts_gym.compiled.hardware import CACHE_LINE, atomic_add
 
-T = TypeVar("T")
 LOOKS = 60_000  # before a waiting thread sleeps: about 0.3 ms
 MOST_CREDIT, COST_OF_FAILURE = 16, 2
 _CALLER, _HAND = 0, 1
@@ -33,7 +32,7 @@ class _Party:
     credit: I64  # staying awake has paid lately
 
 
-def side_by_side(jobs: Sequence[Callable[[], T]]) -> list[T]:
+def side_by_side[T](jobs: Sequence[Callable[[], T]]) -> list[T]:
     """Run the first job here and each other in a thread. An error is raised once all have ended.
 
     Only Ctrl-C during the last wait leaves any running. A later call ends after they have.

@@ -3,11 +3,12 @@
 import bisect
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Any, Generic, TypeVar
+from typing import Annotated, Any
 
 import numpy as np
 import pydantic
 
+from rts_gym.errors import InputError
 from rts_gym.files import Strict, validated
 
 Choices = Annotated[
@@ -15,11 +16,9 @@ Choices = Annotated[
     pydantic.BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value]),
     pydantic.Field(min_length=1),
 ]
-TaskT = TypeVar("TaskT", bound=Strict)
-LoadedT = TypeVar("LoadedT")
 
 
-class BaseCurriculum(ABC, Generic[TaskT, LoadedT]):
+class BaseCurriculum[TaskT: Strict, LoadedT](ABC):
     """Everything is loaded and checked when it is set, so that no reset can fail on it."""
 
     def __init__(self, task_model: type[TaskT], options: TaskT) -> None:
@@ -41,7 +40,7 @@ class BaseCurriculum(ABC, Generic[TaskT, LoadedT]):
         loaded = [self._load(task) for task in checked]
         shares = np.ones(len(loaded)) if weights is None else np.array(weights, float)
         if shares.shape != (len(loaded),) or not (0 < shares.sum() < np.inf and shares.min() >= 0):
-            raise ValueError(
+            raise InputError(
                 "give at least one task, and for each a weight: none negative, not all 0"
             )
         totals = shares.cumsum()

@@ -26,7 +26,7 @@ class Selection(NamedTuple):
     present: NDArray[np.bool_]  # whether each row of the core is one of them
 
     @classmethod
-    def of(cls, core: BaseCore, rows: list[int]) -> "Selection":
+    def of(cls, core: BaseCore, rows: list[int]) -> Selection:
         present = np.zeros(len(core.seats), bool)
         for row in rows:
             present[row] = True

@@ -1,7 +1,7 @@
 """What the single and the vector env have in common: spaces, names, tasks and pictures."""
 
 from abc import ABC, abstractmethod
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 from gymnasium import spaces
@@ -11,16 +11,14 @@ from numpy.typing import NDArray
 from rts_gym.envs.checks import checked_actions
 from rts_gym.envs.core import BaseCore, Info
 from rts_gym.envs.curriculum import BaseCurriculum
+from rts_gym.errors import InputError
 from rts_gym.screens import has_display, require_display
 
 RENDER_MODES = ["human", "rgb_array"]
 _WITHOUT_DISPLAY = "Use render_mode='rgb_array', with Gymnasium's RecordVideo for a video."
 
 
-CoreT = TypeVar("CoreT", bound=BaseCore)
-
-
-class Layout(ABC, Generic[CoreT]):
+class Layout[CoreT: BaseCore](ABC):
     """What both envs tell of themselves. Each kind of game has a subclass."""
 
     observation_names: tuple[str, ...]
@@ -31,7 +29,7 @@ class Layout(ABC, Generic[CoreT]):
 
     def __init__(self, render_mode: str | None, options: dict[str, Any]) -> None:
         if render_mode not in (None, *RENDER_MODES):
-            raise ValueError(f"render_mode must be in {RENDER_MODES} or None, not {render_mode!r}")
+            raise InputError(f"render_mode must be in {RENDER_MODES} or None, not {render_mode!r}")
         if render_mode == "human":
             require_display(_WITHOUT_DISPLAY)
         elif not has_display():  # or Gymnasium's checker, which tries every mode, would fail
@@ -78,14 +76,14 @@ class Layout(ABC, Generic[CoreT]):
 
     def _refuse_options(self, options: Info | None, known: tuple[str, ...] = ()) -> None:
         if unknown := [key for key in options or {} if key not in known]:
-            raise ValueError(f"unknown reset options {unknown}: choose games with set_tasks()")
+            raise InputError(f"unknown reset options {unknown}: choose games with set_tasks()")
 
     def _action_space(self) -> spaces.Space[Any]:
         shape, count = self._action_shape, len(self.action_names)
         return spaces.MultiDiscrete(np.full(shape, count)) if shape else spaces.Discrete(count)
 
     def _checked(self, actions: object, batch_shape: tuple[int, ...]) -> NDArray[np.int64]:
-        """Actions that are safe for a core, with a row for each game, or a ValueError."""
+        """Actions that are safe for a core, with a row for each game, or an InputError."""
         shape = self._action_shape
         flat = checked_actions(actions, batch_shape + shape, len(self.action_names))
         return flat.reshape(-1, *shape) if shape else flat

@@ -7,13 +7,13 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
-from rts_gym.envs.core import Info
-from rts_gym.envs.layout import CoreT, Layout
+from rts_gym.envs.core import BaseCore, Info
+from rts_gym.envs.layout import Layout
 
 Observation = Any  # an array, or a dict of them
 
 
-class SingleEnv(Layout[CoreT], gym.Env[Observation, Any]):
+class SingleEnv[CoreT: BaseCore](Layout[CoreT], gym.Env[Observation, Any]):
     def __init__(self, render_mode: str | None = None, **options: Any) -> None:
         Layout.__init__(self, render_mode, options)
         self.core = self._new_core(1)

@@ -14,7 +14,7 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from rts_gym.envs.core import Info
+from rts_gym.envs.core import BaseCore, Info
 from rts_gym.envs.crew import side_by_side
 from rts_gym.envs.infos import (
     Selection,
@@ -25,8 +25,9 @@ from rts_gym.envs.infos import (
     selected_infos,
     step_infos,
 )
-from rts_gym.envs.layout import CoreT, Layout
+from rts_gym.envs.layout import Layout
 from rts_gym.envs.report import Report
+from rts_gym.errors import InputError
 
 MAX_ENVS = 16_384  # a full game takes 0.8 MB
 _CORES_IN_CACHE = 4
@@ -34,7 +35,7 @@ _CORES_IN_CACHE = 4
 Array = NDArray[Any]
 
 
-class NativeVectorEnv(Layout[CoreT], VectorEnv[Any, Array, Array]):
+class NativeVectorEnv[CoreT: BaseCore](Layout[CoreT], VectorEnv[Any, Array, Array]):
     """Each thread steps cores of its own, so the number of threads changes no result."""
 
     _fewest_games_a_thread = 16  # by default; below it a thread costs more than it saves
@@ -52,7 +53,7 @@ class NativeVectorEnv(Layout[CoreT], VectorEnv[Any, Array, Array]):
         if threads is None:
             threads = max(min(joblib.cpu_count(), num_envs // self._fewest_games_a_thread), 1)
         if not 1 <= num_envs <= MAX_ENVS or threads < 1:
-            raise ValueError(f"num_envs must be from 1 to {MAX_ENVS:,}, and threads at least 1")
+            raise InputError(f"num_envs must be from 1 to {MAX_ENVS:,}, and threads at least 1")
         self.num_envs = num_envs
         self.autoreset_mode = AutoresetMode(autoreset_mode)
         self.metadata = self.metadata | {"autoreset_mode": self.autoreset_mode}
@@ -120,7 +121,7 @@ class NativeVectorEnv(Layout[CoreT], VectorEnv[Any, Array, Array]):
         self._refuse_options(options, known=("reset_mask",))
         chosen = np.asarray(options.get("reset_mask", np.ones(self.num_envs, bool)))
         if chosen.dtype != bool or chosen.shape != (self.num_envs,):
-            raise ValueError(f"reset_mask must be a bool array of shape ({self.num_envs},)")
+            raise InputError(f"reset_mask must be a bool array of shape ({self.num_envs},)")
         if not (self._is_ready or chosen.all()):
             raise ResetNeeded("no game is in progress: reset every env")
         return chosen
@@ -129,7 +130,7 @@ class NativeVectorEnv(Layout[CoreT], VectorEnv[Any, Array, Array]):
         if not isinstance(seed, Sequence):
             return [None if seed is None else seed + env for env in range(self.num_envs)]
         if len(seed) != self.num_envs:
-            raise ValueError(f"give {self.num_envs} seeds, not {len(seed)}")
+            raise InputError(f"give {self.num_envs} seeds, not {len(seed)}")
         return seed
 
     def _play_in_threads(self, actions: Array) -> Info:

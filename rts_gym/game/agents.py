@@ -44,7 +44,7 @@ class Agent(ABC):
 
     @abstractmethod
     def controller(self, games: Any, rules: Rules) -> Controller:
-        """Raises ValueError if it cannot play by these rules."""
+        """Raises InputError if it cannot play by these rules."""
 
 
 @kernel

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from rts_gym.errors import InputError
 from rts_gym.game.calls import call_forces_near, call_refusal_to_make
 from rts_gym.game.commands import Refusal
 from rts_gym.game.grid import NOWHERE, STRAIGHT, STRIDE, tile_at, x_of, y_of
@@ -205,7 +206,7 @@ class Knowledge:
             return NOWHERE
         try:
             x, y = place
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             raise TypeError(f"a place is a pair (x, y), not {place!r}") from None
         width, height = int(self._of_game("width")), int(self._of_game("height"))
         return tile_at(checked("x", x, 0, width - 1), checked("y", y, 0, height - 1))
@@ -225,7 +226,7 @@ def checked(name: str, value: int, low: int, high: int) -> int:
     except TypeError:
         raise TypeError(f"{name} must be an integer, not {value!r}") from None
     if not low <= number <= high:
-        raise ValueError(f"{name} must be from {low} to {high}, not {value}")
+        raise InputError(f"{name} must be from {low} to {high}, not {value}")
     return number
 
 

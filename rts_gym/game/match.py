@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
+from rts_gym.errors import InputError
 from rts_gym.game.batch import Batch, Outcome, Side
 from rts_gym.game.maps import MapChoice, open_map
 from rts_gym.game.registry import load_agent
@@ -74,7 +75,7 @@ def play(
 
 def _check(seed: int, seat: int) -> None:
     if seat not in (0, 1) or not 0 <= seed < 2**63:
-        raise ValueError(f"a fixture needs seat 0 or 1 and a seed below 2**63, not {seat}, {seed}")
+        raise InputError(f"a fixture needs seat 0 or 1 and a seed below 2**63, not {seat}, {seed}")
 
 
 def record_of(batch: Batch, index: int, map_name: str, fixture: Fixture) -> GameRecord:

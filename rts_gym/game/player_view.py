@@ -1,5 +1,6 @@
 """One side of a game as a Python agent meets it: what it knows, its skills and its commands."""
 
+from rts_gym.errors import InputError
 from rts_gym.game.calls import (
     call_assign,
     call_command,
@@ -70,7 +71,7 @@ class PlayerView(Knowledge):
             order = Order(checked("an Order", order, min(Order).value, max(Order).value))
         makes = order in (Order.BUILD, Order.PRODUCE)
         if makes != isinstance(subject, str):
-            raise ValueError(f"{order.name} takes {'a' if makes else 'no'} name as its subject")
+            raise InputError(f"{order.name} takes {'a' if makes else 'no'} name as its subject")
         number = self.rules.kind(subject) if isinstance(subject, str) else _checked_id(subject)
         arguments = _checked_id(unit), order.value, self._tile(place), number
         return REFUSALS[call_command(*self._at, *arguments)]

@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from rts_gym.errors import InputError
 from rts_gym.game.agents import Agent
 from rts_gym.game.python_agent import PythonAgent
 
@@ -67,7 +68,7 @@ def resolve_agent(text: str) -> Any:
         return pkgutil.resolve_name("rts_agents.learned:load_policy")(text)
     source, _, attribute = text.rpartition(":")
     if not source:
-        raise ValueError(
+        raise InputError(
             f"unknown agent {text!r}: give one of {', '.join(agent_names())}, "
             "a .toml build order, a training run's folder, module:attr or file.py:Class"
         )
@@ -78,7 +79,7 @@ def resolve_agent(text: str) -> Any:
         return pkgutil.resolve_name(f"{module}:{attribute}")
     except (ImportError, AttributeError) as error:
         cause = str(error).replace(module, source)
-        raise ValueError(f"cannot load the agent {text!r}: {cause}") from error
+        raise InputError(f"cannot load the agent {text!r}: {cause}") from error
 
 
 def _import_file(path: Path) -> str:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rts_gym.compiled import Matrix, entry, kernel
+from rts_gym.errors import InputError
 from rts_gym.game.board import draw_square
 from rts_gym.game.fields import UNREACHED, downhill, flood
 from rts_gym.game.grid import NOWHERE, TILES, centre_of, near, tile_at
@@ -35,7 +36,7 @@ def start_game(
     """Overwrite `games[index]` with a game at tick 0."""
     for seat in terms:
         if not -1 <= seat.handicap <= 1:
-            raise ValueError(f"a handicap is from -1 to 1, not {seat.handicap}")
+            raise InputError(f"a handicap is from -1 to 1, not {seat.handicap}")
     games[index : index + 1].view(np.uint8)[:] = 0
     seats = np.array([(seat.sees_all, round(100 * (1 - seat.handicap))) for seat in terms])
     _start(

@@ -4,7 +4,7 @@ import itertools
 import lzma
 import re
 from pathlib import Path
-from typing import Annotated, Literal, Self, TypeAlias, TypeVar
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -12,6 +12,7 @@ from rts_gym.arena.scenarios import Scenario
 from rts_gym.arena.schema import UnitsFile
 from rts_gym.arena.scripts import Script
 from rts_gym.arena.state import MAX_UNITS
+from rts_gym.errors import InputError
 from rts_gym.files import FilePath, Strict, parse_json, read_bytes, validated, write_atomically
 from rts_gym.game.state import Order
 from rts_gym.rules.schema import RulesFile
@@ -19,8 +20,8 @@ from rts_gym.rules.schema import RulesFile
 SUFFIX = ".replay"
 MAX_BYTES = 64_000_000  # packed or unpacked
 
-Item = TypeVar("Item")
-Long = Annotated[list[Item], Field(fail_fast=True)]  # listing millions of faults would take minutes
+# Listing millions of faults would take minutes.
+type Long[Item] = Annotated[list[Item], Field(fail_fast=True)]
 Number = Annotated[int, Field(ge=0, lt=2**31)]
 Seat = Annotated[int, Field(ge=0, le=1)]
 Name = Annotated[str, Field(max_length=500, pattern=r"^[^\x00-\x1f]*$")]
@@ -43,7 +44,7 @@ class _Header(Strict):
     def _check_times(self, key: str, times: list[int]) -> Self:
         for place, (time, next_time) in enumerate(itertools.pairwise([*times, self.ticks])):
             if time > next_time:
-                raise ValueError(f"{key}.{place}: tick {time} is out of order, or past the end")
+                raise InputError(f"{key}.{place}: tick {time} is out of order, or past the end")
         return self
 
 
@@ -81,7 +82,7 @@ class FightReplay(_Header):
         return self._check_times("orders", [order[0] for order in self.orders])
 
 
-Replay: TypeAlias = GameReplay | FightReplay
+type Replay = GameReplay | FightReplay
 
 
 def printable(name: str) -> str:
@@ -92,7 +93,7 @@ def printable(name: str) -> str:
 def save_replay(replay: Replay, path: FilePath) -> None:
     text = replay.model_dump_json().encode()
     if len(text) > MAX_BYTES:
-        raise ValueError(f"{path}: this replay needs over the {MAX_BYTES:,} bytes of a file")
+        raise InputError(f"{path}: this replay needs over the {MAX_BYTES:,} bytes of a file")
     write_atomically(path, lzma.compress(text))
 
 
@@ -100,7 +101,7 @@ def read_replay(path: FilePath) -> Replay:
     """What a file says. `open_replay` also checks that it is true."""
     data = parse_json(_unpacked(path), f"{path}: not a replay, or a damaged one")
     if not isinstance(data, dict) or "format_version" not in data:
-        raise ValueError(f"{path}: not a replay: it has no format_version")
+        raise InputError(f"{path}: not a replay: it has no format_version")
     if data.get("kind") == "fight":
         return validated(FightReplay, data, path)
     return validated(GameReplay, data, path)
@@ -111,11 +112,11 @@ def _unpacked(path: FilePath) -> bytes:
     try:
         text = unpacker.decompress(read_bytes(path, MAX_BYTES), MAX_BYTES + 1)
     except lzma.LZMAError as error:
-        raise ValueError(f"{path}: not a replay, or a damaged one: {error}") from None
+        raise InputError(f"{path}: not a replay, or a damaged one: {error}") from None
     if len(text) > MAX_BYTES:
-        raise ValueError(f"{path}: unpacked, it is over the limit of {MAX_BYTES:,} bytes")
+        raise InputError(f"{path}: unpacked, it is over the limit of {MAX_BYTES:,} bytes")
     if not unpacker.eof:
-        raise ValueError(f"{path}: not a replay, or one that is cut short")
+        raise InputError(f"{path}: not a replay, or one that is cut short")
     return text
 
 

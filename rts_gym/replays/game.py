@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rts_gym.compiled import entry
+from rts_gym.errors import InputError
 from rts_gym.game.batch import Batch, Side
 from rts_gym.game.commands import Refusal, command
 from rts_gym.game.lookup import is_alive, unit_of
@@ -105,7 +106,7 @@ class GameRecorder(Batch):
     def _note(self, index: int) -> None:
         scratch = self.games["scratch"]
         if (room := scratch["log_room"][index]) == 0:
-            raise ValueError(f"a replay can hold {LOG_ROOM - 1:,} commands a tick, and no more")
+            raise InputError(f"a replay can hold {LOG_ROOM - 1:,} commands a tick, and no more")
         commands = scratch["log"][index, room:].tolist()[::-1] if room < LOG_ROOM else []
         changes = self._settings_of(index).changes_since(self._before[index])
         if commands or changes:

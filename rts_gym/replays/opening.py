@@ -7,7 +7,7 @@ from rts_gym.replays.game import GamePlayback
 
 
 def open_replay(path: FilePath) -> GamePlayback | FightPlayback:
-    """At tick 0. Raises ValueError if the file does not fit the installed rules and engine."""
+    """At tick 0. Raises InputError if the file does not fit the installed rules and engine."""
     replay = read_replay(path)
     with blaming(path):
         return FightPlayback(replay) if isinstance(replay, FightReplay) else GamePlayback(replay)

@@ -5,6 +5,7 @@ import json
 from abc import ABC, abstractmethod
 from typing import Any
 
+from rts_gym.errors import InputError
 from rts_gym.replays.files import Replay
 
 
@@ -41,7 +42,7 @@ class Playback(ABC):
 
     def _check_rules(self, installed_digest: str) -> None:
         if installed_digest != self.replay.rules_digest:
-            raise ValueError(
+            raise InputError(
                 f"it was played by the rules {self.replay.rules_digest}, and the installed ones "
                 f"are {installed_digest}: install the rts-gym that recorded it"
             )
@@ -56,8 +57,8 @@ class Playback(ABC):
         self._restart()
 
     @staticmethod
-    def _divergence(sign: str) -> ValueError:
-        return ValueError(
+    def _divergence(sign: str) -> InputError:
+        return InputError(
             f"this engine plays it as a different game ({sign}): another version of rts-gym "
             "recorded it, or something but commands and skills changed the game"
         )

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from rts_gym.errors import InputError
 from rts_gym.game.commands import Refusal
 from rts_gym.game.grid import NOWHERE, TILES
 from rts_gym.game.lookup import SLOT_MASK
@@ -78,7 +79,7 @@ class Settings:
     def apply(self, name: str, index: int, value: int) -> None:
         field = self._fields.get(name)
         if field is None or index >= field.size or not CHECKS[name](self._game, value):
-            raise ValueError(f"no decider can set {name}[{index}] to {value}")
+            raise InputError(f"no decider can set {name}[{index}] to {value}")
         field.flat[index] = value
 
     @functools.cached_property

@@ -4,9 +4,10 @@ import functools
 import hashlib
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 from rts_gym.compiled import new_records, recognised
+from rts_gym.errors import InputError
 from rts_gym.files import FilePath, read_toml, validated
 from rts_gym.rules.schema import (
     FIRST_KINDS,
@@ -40,8 +41,8 @@ class Rules:
     def kind(self, name: str) -> int:
         try:
             return self._kinds[name]
-        except (KeyError, TypeError):
-            raise ValueError(f"{name!r} is not one of {', '.join(self.names)}") from None
+        except KeyError, TypeError:
+            raise InputError(f"{name!r} is not one of {', '.join(self.names)}") from None
 
     @property
     def digest(self) -> str:
@@ -95,7 +96,7 @@ class Rules:
         return self._set_of(name for name in self.spec.buildings if building in self.lineage(name))
 
 
-RulesChoice: TypeAlias = FilePath | Rules | None
+type RulesChoice = FilePath | Rules | None
 
 
 def load_rules(choice: RulesChoice = None) -> Rules:

@@ -6,6 +6,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import ConfigDict, Field, StringConstraints, model_validator
 
+from rts_gym.errors import InputError
 from rts_gym.files import Strict
 from rts_gym.rules.tables import MAX_KINDS, MAX_SIGHT
 
@@ -96,7 +97,7 @@ class Body(Product):
     @model_validator(mode="after")
     def _ranges_are_in_order(self) -> Self:
         if self.weapon and not self.weapon.min_range <= self.weapon.range <= self.sight:
-            raise ValueError("the weapon's range must be from its min_range up to the sight")
+            raise InputError("the weapon's range must be from its min_range up to the sight")
         return self
 
 
@@ -141,9 +142,9 @@ class RulesFile(Exact):
     @model_validator(mode="after")
     def _names_are_few_and_distinct(self) -> Self:
         if len(self.products) != len(self.units) + len(self.buildings) + len(self.upgrades):
-            raise ValueError("a unit, a building and an upgrade cannot share a name")
+            raise InputError("a unit, a building and an upgrade cannot share a name")
         if len(self.products) > MAX_KINDS:
-            raise ValueError(f"there can be {MAX_KINDS} units, buildings and upgrades at most")
+            raise InputError(f"there can be {MAX_KINDS} units, buildings and upgrades at most")
         return self
 
     @model_validator(mode="after")
@@ -163,7 +164,7 @@ class RulesFile(Exact):
             if building.upgrades is not None:
                 _require(name, "upgrades", [building.upgrades], earlier)
                 if earlier[building.upgrades].side != building.side:
-                    raise ValueError(f"{name} must have the side of the {building.upgrades}")
+                    raise InputError(f"{name} must have the side of the {building.upgrades}")
             earlier[name] = building
         return self
 
@@ -174,7 +175,7 @@ class RulesFile(Exact):
             graphlib.TopologicalSorter(needs).prepare()
         except graphlib.CycleError as error:
             circle = " needs ".join(reversed(error.args[1]))
-            raise ValueError(f"the requirements run in a circle: {circle}") from None
+            raise InputError(f"the requirements run in a circle: {circle}") from None
         return self
 
     @model_validator(mode="after")
@@ -182,19 +183,19 @@ class RulesFile(Exact):
         *buildings, worker = FIRST_KINDS
         for name in buildings:
             if name not in self.buildings or self.buildings[name].upgrades:
-                raise ValueError(f"the {name} must be a building that upgrades no other")
+                raise InputError(f"the {name} must be a building that upgrades no other")
         if worker not in self.units or not self.units[worker].worker:
-            raise ValueError(f"the {worker}, with which each player starts, must be a worker")
+            raise InputError(f"the {worker}, with which each player starts, must be a worker")
         return self
 
     @model_validator(mode="after")
     def _workers_walk(self) -> Self:
         if any(unit.worker and unit.domain != "land" for unit in self.units.values()):
-            raise ValueError("a worker's domain must be land")
+            raise InputError("a worker's domain must be land")
         return self
 
 
 def _require(owner: str, key: str, names: list[str], known: Collection[str]) -> None:
     for name in names:
         if name not in known:
-            raise ValueError(f"{owner}.{key}: {name!r} is not one of {', '.join(known)}")
+            raise InputError(f"{owner}.{key}: {name!r} is not one of {', '.join(known)}")

@@ -14,6 +14,7 @@ from rts_gym.arena.python_agent import ArenaView, Fighter
 from rts_gym.arena.schema import UnitSpec
 from rts_gym.arena.state import FRAMES_PER_SECOND, facing
 from rts_gym.arena.units import TILE, Units
+from rts_gym.errors import InputError
 from rts_gym.game.terrain import Terrain
 from rts_gym.view.art import TEAM_COLOURS, drawing_of
 from rts_gym.view.scene import Burst, Figure, Look, Point, Scene, Stock, Streak
@@ -28,9 +29,9 @@ Armies = tuple[list[Fighter], list[Fighter]]
 def fight_scene(bout: Any, units: Units, seat: int = 0) -> Scene:
     """The seat's own army is team 0, and starts on the left. A figure's id is its slot."""
     if seat not in (0, 1):
-        raise ValueError(f"seat must be 0 or 1, not {seat!r}")
+        raise InputError(f"seat must be 0 or 1, not {seat!r}")
     if bout.fight.half_width == 0:
-        raise ValueError("the fight has not started: call reset() first")
+        raise InputError("the fight has not started: call reset() first")
     view, field = ArenaView(bout, seat, units), Field(bout.fight)
     armies = view.own, view.enemies
     figures, streaks, bursts, stocks = [], [], [], {}

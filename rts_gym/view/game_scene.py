@@ -7,6 +7,7 @@ import numpy as np
 import pygame
 from numpy.typing import NDArray
 
+from rts_gym.errors import InputError
 from rts_gym.game.grid import STRIDE, TILES, x_of, y_of
 from rts_gym.game.state import NOBODY, Order
 from rts_gym.game.terrain import MINE_SIDE
@@ -30,9 +31,9 @@ _SHOT_FIELDS = ("attacker", "kind", "origin", "tile", "due_at", "released", "sto
 def game_scene(game: Any, rules: Rules, seat: int | None = None) -> Scene:
     """With only what `seat` knows, if one is given. A seat's team is its number."""
     if seat not in (None, 0, 1):
-        raise ValueError(f"seat must be 0, 1 or None, not {seat!r}")
+        raise InputError(f"seat must be 0, 1 or None, not {seat!r}")
     if game.width == 0:
-        raise ValueError("the game has not started: call reset() first")
+        raise InputError("the game has not started: call reset() first")
     kinds, tick = _kinds_of(rules), int(game.tick)
     shots = game.shots[: game.shot_count]
     if seat is None:

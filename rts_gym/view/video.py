@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pygame
 
+from rts_gym.errors import InputError
 from rts_gym.extras import require_extra
 
 # One palette for a whole GIF and no dithering: only what has moved is stored again.
@@ -20,9 +21,9 @@ MAX_GIF_PIXELS = 600_000_000  # over all frames, which wait in memory for the pa
 
 
 def check_video(path: Path) -> None:
-    """Raises ValueError if `write_video` could not even begin."""
+    """Raises InputError if `write_video` could not even begin."""
     if path.suffix.lower() not in _FORMATS:
-        raise ValueError(f"{path}: a video's name must end in {' or '.join(_FORMATS)}")
+        raise InputError(f"{path}: a video's name must end in {' or '.join(_FORMATS)}")
     require_extra("video", "imageio_ffmpeg", "a video")
 
 
@@ -34,7 +35,7 @@ def write_video(path: Path, frames: Iterable[pygame.Surface], count: int, per_se
     first, later = next(iterator := iter(frames)), itertools.islice(iterator, count - 1)
     suffix, most = path.suffix.lower(), MAX_GIF_PIXELS // (first.width * first.height)
     if suffix == ".gif" and count > most:
-        raise ValueError(
+        raise InputError(
             f"a GIF of this size holds {most:,} frames, not {count:,}: "
             "choose a shorter part or a higher speed, or write an .mp4"
         )

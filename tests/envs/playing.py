@@ -36,7 +36,7 @@ def erratic(observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
 
 def rush(observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
     """Makes eight peasants and then footmen, and attacks with six."""
-    return np.array(list(map(_rush_action, observations, masks)))
+    return np.array(list(map(_rush_action, observations, masks, strict=True)))
 
 
 def _rush_action(observation: np.ndarray, mask: np.ndarray) -> int:

@@ -42,7 +42,7 @@ def test_a_map(terrain, gold):
     terrain[:12] = Terrain.GRASS
     drawn = open_map(GameMap(terrain, [[1, 1], [18, 6]], [[10, 0, gold]])).draw(0)
     found = through_file(save_map, open_map, drawn).draw(0)
-    assert all(map(np.array_equal, vars(found).values(), vars(drawn).values()))
+    assert all(map(np.array_equal, vars(found).values(), vars(drawn).values(), strict=True))
 
 
 @few

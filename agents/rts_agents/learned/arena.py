@@ -20,6 +20,7 @@ from rts_gym.envs.micro.actions import action_names, fill_mask, take_actions
 from rts_gym.envs.micro.capacity import Blocks, Capacity
 from rts_gym.envs.micro.observations import observe
 from rts_gym.envs.report import Fact
+from rts_gym.errors import InputError
 from rts_gym.files import FilePath
 
 _KIND_FLAG = "own_0_is_"
@@ -43,7 +44,7 @@ class ArenaPolicyAgent(ArenaAgent):
         needed = Capacity.of([fight], units)
         capacity = self.capacity or needed
         if not capacity.holds(needed) or needed.has_magic > capacity.has_magic:
-            raise ValueError(f"{self.name} was trained for {_text(capacity)}, not {_text(needed)}")
+            raise InputError(f"{self.name} was trained for {_text(capacity)}, not {_text(needed)}")
         ask_every(bouts, seat, self.period)
         return _Mind(self.policy, capacity, seat, units)
 
@@ -79,7 +80,7 @@ class ShippedPolicies(ArenaAgent):
     def join(self, bouts: Any, seat: int, units: Units) -> Mind:
         capacity = Capacity.of([_armies(bouts, seat, units)], units)
         if capacity not in self._agents:
-            raise ValueError(
+            raise InputError(
                 f"ppo plays the first army of {', '.join(self.SCENARIOS)}, not {_text(capacity)}; "
                 "train a policy with --env RTS-Micro-v0 --scenario, and give its folder"
             )
@@ -108,7 +109,7 @@ def as_arena_agent(policy: Policy) -> ArenaPolicyAgent:
         capacity.observation_names(),
         action_names(capacity),
     ):
-        raise ValueError(f"{spec.name} was not trained on RTS-Micro-v0, so it cannot fight here")
+        raise InputError(f"{spec.name} was not trained on RTS-Micro-v0, so it cannot fight here")
     return ArenaPolicyAgent(policy, spec.name, capacity)
 
 

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from rts_gym.errors import InputError
 from rts_gym.files import read_bytes, write_atomically
 
 MAX_ARRAY_BYTES = 200_000_000  # of the file, and unpacked
@@ -29,13 +30,13 @@ def read_arrays(path: Path) -> Arrays:
     try:
         return _unpacked(zipfile.ZipFile(content))
     except Exception as error:  # zipfile, its decompressors and NumPy raise a dozen kinds
-        raise ValueError(f"{path}: cannot read its arrays: {str(error)[:200]}") from None
+        raise InputError(f"{path}: cannot read its arrays: {str(error)[:200]}") from None
 
 
 def _unpacked(archive: zipfile.ZipFile) -> Arrays:
     entries = archive.infolist()
     if len(entries) > MAX_ARRAYS or sum(entry.file_size for entry in entries) > MAX_ARRAY_BYTES:
-        raise ValueError(f"over the limit of {MAX_ARRAYS:,} arrays or {MAX_ARRAY_BYTES:,} bytes")
+        raise InputError(f"over the limit of {MAX_ARRAYS:,} arrays or {MAX_ARRAY_BYTES:,} bytes")
     # Each entry is read to its end, which is when zipfile compares its checksum.
     return {
         name.removesuffix(".npy"): np.lib.format.read_array(
@@ -48,11 +49,11 @@ def _unpacked(archive: zipfile.ZipFile) -> Arrays:
 def check_arrays(arrays: Arrays, expected: Mapping[str, tuple[Any, tuple[int, ...]]]) -> None:
     """They must have just these names, each with its type and shape, and be finite."""
     if odd := sorted(set(arrays) ^ set(expected)):
-        raise ValueError(f"missing or unexpected arrays: {', '.join(odd)[:200]}")
+        raise InputError(f"missing or unexpected arrays: {', '.join(odd)[:200]}")
     for name, (dtype, shape) in expected.items():
         array = arrays[name]
         if (array.dtype, array.shape) != (dtype, shape):
             found = f"{array.dtype} {array.shape}"
-            raise ValueError(f"{name} must be {np.dtype(dtype)} {shape}, not {found}")
+            raise InputError(f"{name} must be {np.dtype(dtype)} {shape}, not {found}")
         if not np.isfinite(array).all():
-            raise ValueError(f"{name} holds values that are not finite")
+            raise InputError(f"{name} holds values that are not finite")

@@ -8,6 +8,7 @@ from rts_agents.manager.team import Team
 from rts_agents.wrappers.stand_ins import STAND_INS, Choice
 from rts_gym.envs.full.actions import Action
 from rts_gym.envs.full.observations import observation_names
+from rts_gym.errors import InputError
 from rts_gym.game.agents import Agent, Controller
 from rts_gym.game.player_view import PlayerView
 from rts_gym.rules import Rules
@@ -20,7 +21,7 @@ class AssistedAgent(Agent):
     def controller(self, games: Any, rules: Rules) -> Controller:
         spec, actions = self.policy.spec, STAND_INS[self.role].actions(rules)
         if (spec.observation_names, spec.action_names) != (observation_names(rules), actions):
-            raise ValueError(f"{self.name} was trained on other features or actions")
+            raise InputError(f"{self.name} was trained on other features or actions")
         return _AssistedController(games, rules, self)
 
 

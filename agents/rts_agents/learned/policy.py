@@ -10,6 +10,7 @@ import pydantic
 from numpy.typing import NDArray
 
 from rts_agents.learned.arrays import Arrays, check_arrays
+from rts_gym.errors import InputError
 from rts_gym.files import Strict
 
 Floats = NDArray[np.float32]
@@ -40,7 +41,7 @@ class PolicySpec(Strict):
     @pydantic.model_validator(mode="after")
     def _inputs_are_observed(self) -> Self:
         if unknown := sorted(set(self.inputs) - set(self.observation_names)):
-            raise ValueError(f"the inputs {unknown[:10]} are not among the observation names")
+            raise InputError(f"the inputs {unknown[:10]} are not among the observation names")
         return self
 
     @property
@@ -80,7 +81,7 @@ class Policy:
         actions = _sample(scores, observations) if self.spec.sampled else scores.argmax(axis=2)
         return actions if self.spec.heads else actions[:, 0]
 
-    def renamed(self, name: str) -> "Policy":
+    def renamed(self, name: str) -> Policy:
         return Policy(self.spec.model_copy(update={"name": name}), self.layers)
 
     def scores(self, observations: Floats) -> Floats:

@@ -5,6 +5,7 @@ from pathlib import Path
 from rts_agents import PolicyAgent
 from rts_agents.learned.arrays import check_arrays, read_arrays, write_arrays
 from rts_agents.learned.policy import Layer, Policy, PolicySpec, layer_arrays
+from rts_gym.errors import InputError
 from rts_gym.files import FilePath, blaming, read_json, validated, write_json
 from rts_gym.game.agents import Agent
 
@@ -27,20 +28,20 @@ def load_policy(folder: FilePath) -> Agent:
 def read_policy(folder: FilePath) -> Policy:
     spec_path, weights_path = Path(folder, SPEC_FILE), Path(folder, WEIGHTS_FILE)
     if not spec_path.is_file():
-        raise ValueError(f"{folder} holds no {SPEC_FILE}; give the folder of a training run")
+        raise InputError(f"{folder} holds no {SPEC_FILE}; give the folder of a training run")
     spec = validated(PolicySpec, read_json(spec_path), spec_path)
     arrays = read_arrays(weights_path)
     with blaming(weights_path):
         check_arrays(arrays, spec.arrays)
     ordered = [arrays[name] for name in spec.arrays]
-    return Policy(spec, list(map(Layer, ordered[::2], ordered[1::2])))
+    return Policy(spec, list(map(Layer, ordered[::2], ordered[1::2], strict=True)))
 
 
 def as_agent(policy: Policy) -> Agent:
     """An agent that refuses a game whose features or actions are not those it was trained on."""
     spec = policy.spec
     if spec.heads:
-        raise ValueError(f"{spec.name} has a head for each unit, so it plays only in the arena")
+        raise InputError(f"{spec.name} has a head for each unit, so it plays only in the arena")
     if spec.role:
         from rts_agents.learned.assisted import AssistedAgent  # nobody else needs the managers
 

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from rts_agents.manager.catalogue import Item, catalogue
 from rts_agents.manager.messages import Intel, Request
@@ -12,15 +12,13 @@ from rts_gym.game.player_view import PlayerView
 # The order in a cycle: learn, decide, and then act, the army first.
 RECON, STRATEGY, TACTICS, PRODUCTION, INCOME = 50, 40, 30, 20, 10
 
-Condition = TypeVar("Condition", bound=Callable[..., bool])
 
-
-def once_a_cycle(condition: Condition) -> Condition:
+def once_a_cycle[Condition: Callable[..., bool]](condition: Condition) -> Condition:
     """For a costly condition that no order can change. The planner asks several times a cycle."""
     key = f"_last_{condition.__qualname__}"
 
     @functools.wraps(condition)
-    def remembered(manager: "GameManager", *args: Any) -> bool:
+    def remembered(manager: GameManager, *args: Any) -> bool:
         question, last = (manager.cycle_number, args), getattr(manager, key, None)
         if last is None or last[0] != question:
             setattr(manager, key, last := (question, condition(manager, *args)))

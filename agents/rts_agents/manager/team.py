@@ -11,6 +11,7 @@ from rts_agents.manager.siege import BesiegingTactics
 from rts_agents.manager.strategy_2008 import TierStrategy
 from rts_agents.manager.tactics import Tactics
 from rts_agents.planner import Planner
+from rts_gym.errors import InputError
 from rts_gym.game.player_view import PlayerView
 
 
@@ -30,7 +31,7 @@ class Team:
     def __init__(self, **replacements: type[GameManager] | None) -> None:
         for role, manager in replacements.items():
             if role not in self.MANAGERS:
-                raise ValueError(f"{role!r} is not one of {', '.join(self.MANAGERS)}")
+                raise InputError(f"{role!r} is not one of {', '.join(self.MANAGERS)}")
             if not (
                 manager is None or (isinstance(manager, type) and issubclass(manager, GameManager))
             ):

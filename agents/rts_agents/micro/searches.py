@@ -14,6 +14,7 @@ from rts_gym.arena.agents import ArenaAgent, Mind, ask_every
 from rts_gym.arena.bout import EACH_TURN
 from rts_gym.arena.units import Units
 from rts_gym.compiled import new_records
+from rts_gym.errors import InputError
 from rts_gym.files import Strict, validated
 
 WORK = 5_000_000  # about 5 ms on one 2 GHz core
@@ -99,7 +100,7 @@ class Search(Thinker):
         if evaluation != "ltd2":
             self.name = f"{self.name}-{evaluation}"
         if measure is not None and evaluation != "fuzzy":
-            raise ValueError(f"a measure is for the fuzzy evaluation, not for {evaluation}")
+            raise InputError(f"a measure is for the fuzzy evaluation, not for {evaluation}")
         self.measure = load_measure(measure) if evaluation == "fuzzy" else None
         if self.measure:
             self._studies["measure"] = self.measure.table()

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from rts_agents.learned import Policy, read_policy
 from rts_gym.compiled import Matrix, Vector, entry, kernel
 from rts_gym.envs.classify.styles import STYLES
+from rts_gym.errors import InputError
 from rts_gym.files import FilePath, blaming
 
 SHIPPED_FOLDER = Path(__file__).with_name("shipped")
@@ -24,9 +25,9 @@ class Classifier:
         spec = policy.spec
         shape = spec.action_names, spec.heads or 1, len(spec.hidden_sizes), spec.activation
         if shape != (STYLES, 1, 1, "relu"):
-            raise ValueError(f"{spec.name} is no model of styles; `rts-gym learn-styles` makes one")
+            raise InputError(f"{spec.name} is no model of styles; `rts-gym learn-styles` makes one")
         if missing := [name for name in spec.inputs if name not in names]:
-            raise ValueError(f"{spec.name} reads features that the game lacks: {missing}")
+            raise InputError(f"{spec.name} reads features that the game lacks: {missing}")
         self._feature_count, self._hidden_size = len(names), spec.hidden_sizes[0]
         columns = np.array([names.index(name) for name in spec.inputs])
         first, last = policy.layers
@@ -35,7 +36,7 @@ class Classifier:
     def confidences(self, features: NDArray[np.float32]) -> NDArray[np.float32]:
         """From [..., feature] to [..., style]."""
         if features.shape[-1:] != (self._feature_count,):
-            raise ValueError(f"expected {self._feature_count} features, not shape {features.shape}")
+            raise InputError(f"expected {self._feature_count} features, not shape {features.shape}")
         rows = np.ascontiguousarray(features, np.float32).reshape(-1, self._feature_count)
         out = np.empty((len(rows), len(STYLES)), np.float32)
         _classify(rows, out, np.empty(self._hidden_size, np.float32), *self._network)

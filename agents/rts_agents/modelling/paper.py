@@ -13,6 +13,7 @@ from scipy.special import logsumexp, softmax
 from rts_gym.envs.classify.evidence import COUNT_SCALE, UNITS_SCALE, Feature, amounts
 from rts_gym.envs.classify.steps import STEP_TICKS
 from rts_gym.envs.classify.styles import DEFENSIVE, FAMILIES, STYLES
+from rts_gym.errors import InputError
 from rts_gym.rules.tables import TICKS_PER_SECOND
 
 DISCOUNT = 0.2  # the paper's delta; its pi is the rest
@@ -81,7 +82,7 @@ class PaperModel:
         shares = np.array([detector.attack_shares(game[None])[0, -1] for game in games])
         is_defensive = np.array(labels) >= DEFENSIVE.start
         if is_defensive.all() or not is_defensive.any():
-            raise ValueError("the fuzzy sets need both aggressive and defensive games")
+            raise InputError("the fuzzy sets need both aggressive and defensive games")
         sets = [_log_membership(shares[is_defensive == side]) for side in (False, True)]
         self._aggressive = softmax(sets, axis=0)[0]
         self._tendencies = np.zeros((len(names), len(STYLES)), np.float32)

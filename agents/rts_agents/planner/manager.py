@@ -1,18 +1,13 @@
 """Managers, and the decorators that say when their behaviours are tried."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 if TYPE_CHECKING:
     from rts_agents.planner.memory import Memory
     from rts_agents.planner.steps import Step
 
-View = TypeVar("View")
-Behaviour = TypeVar("Behaviour", bound="Callable[..., Step | None]")
-RootBehaviour = TypeVar("RootBehaviour", bound="Callable[[Any], Step | None]")
 
 NOTES_KEPT = 5
 
@@ -28,19 +23,23 @@ class _Alternative:
     specificity: int
 
 
-def daemon(*, priority: int = 0) -> Callable[[RootBehaviour], RootBehaviour]:
+def daemon[RootBehaviour: Callable[[Any], Step | None]](
+    *, priority: int = 0
+) -> Callable[[RootBehaviour], RootBehaviour]:
     """Pursue this behaviour's goal for ever: whenever it ends, it restarts in the next cycle."""
     return _marker(_Daemon(priority))
 
 
-def alternative(
+def alternative[Behaviour: Callable[..., Step | None]](
     goal: Callable[..., Step | None], *, specificity: int = 0
 ) -> Callable[[Behaviour], Behaviour]:
     """Offer this behaviour as another way to reach `goal`, whose own method has specificity 0."""
     return _marker(_Alternative(goal.__name__, specificity))
 
 
-def _marker(role: _Daemon | _Alternative) -> Callable[[Behaviour], Behaviour]:
+def _marker[Behaviour: Callable[..., Step | None]](
+    role: _Daemon | _Alternative,
+) -> Callable[[Behaviour], Behaviour]:
     def mark(method: Behaviour) -> Behaviour:
         if "planner_role" in vars(method):
             raise TypeError(f"{method.__name__} takes only one @daemon or @alternative")
@@ -50,7 +49,7 @@ def _marker(role: _Daemon | _Alternative) -> Callable[[Behaviour], Behaviour]:
     return mark
 
 
-class Manager(Generic[View]):
+class Manager[View]:
     """One competence of an agent, whose methods are its behaviours, conditions and acts.
 
     A behaviour returns the step to carry out, or None if its precondition does not hold.

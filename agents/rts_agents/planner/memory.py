@@ -1,8 +1,6 @@
 """The working memory through which managers talk."""
 
-from typing import Any, TypeVar
-
-Element = TypeVar("Element")
+from typing import Any
 
 
 class Memory:
@@ -28,10 +26,10 @@ class Memory:
             self.remove(old)
         self.add(element)
 
-    def all(self, kind: type[Element]) -> tuple[Element, ...]:
+    def all[Element](self, kind: type[Element]) -> tuple[Element, ...]:
         return self._elements.get(kind, ())
 
-    def first(self, kind: type[Element]) -> Element | None:
+    def first[Element](self, kind: type[Element]) -> Element | None:
         elements = self._elements.get(kind)
         return elements[0] if elements else None
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from random import Random
-from typing import Generic
 
-from rts_agents.planner.manager import Manager, View
+from rts_agents.planner.manager import Manager
 from rts_agents.planner.memory import Memory
 from rts_agents.planner.steps import MOVED, WAITING, Step, Subgoal, tagged
+from rts_gym.errors import InputError
 
 # Only goals that spawn one another without ever waiting come near this.
 MAX_SPAWNS_PER_CYCLE = 10_000
@@ -26,7 +26,7 @@ def _by_priority(lines: list[_Line]) -> list[_Line]:
     return sorted(lines, key=lambda line: -line.priority)
 
 
-class Planner(Generic[View]):
+class Planner[View]:
     """Runs managers over one working memory. Between cycles it can be copied and pickled."""
 
     def __init__(self, managers: Iterable[Manager[View]], *, seed: int = 0) -> None:
@@ -42,7 +42,7 @@ class Planner(Generic[View]):
 
     def _adopt(self, manager: Manager[View]) -> None:
         if hasattr(manager, "memory"):
-            raise ValueError(f"this {type(manager).__name__} already runs in a planner")
+            raise InputError(f"this {type(manager).__name__} already runs in a planner")
         manager.memory = self.memory
         manager.cycle_number = self.cycles
         for name, priority in manager.daemon_priorities.items():

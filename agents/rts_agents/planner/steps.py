@@ -5,19 +5,15 @@ by name, so a running tree can be copied. Having a place, a step serves once: ma
 each use.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from enum import Enum
-from typing import TYPE_CHECKING, Any, TypeVarTuple
+from typing import TYPE_CHECKING, Any
 
 from rts_agents.planner.manager import Manager
 from rts_agents.planner.memory import Memory
 
 if TYPE_CHECKING:
     from rts_agents.planner.planner import Planner
-
-Args = TypeVarTuple("Args")
 
 
 class Status(Enum):
@@ -42,11 +38,11 @@ class Step:
         """This step and what is active under it, as indented lines."""
         raise NotImplementedError
 
-    def until(self, condition: Callable[[*Args], bool], *args: *Args) -> Step:
+    def until[*Args](self, condition: Callable[[*Args], bool], *args: *Args) -> Step:
         """Success test: drop the step and succeed as soon as the condition holds."""
         return _SuccessTest(self, condition, args)
 
-    def as_long_as(self, condition: Callable[[*Args], bool], *args: *Args) -> Step:
+    def as_long_as[*Args](self, condition: Callable[[*Args], bool], *args: *Args) -> Step:
         """Context condition: drop the step and fail as soon as the condition does not hold."""
         return _ContextCondition(self, condition, args)
 
@@ -78,7 +74,7 @@ class Act(_Call):
 
     if TYPE_CHECKING:
 
-        def __init__(self, method: Callable[[*Args], bool | None], *args: *Args) -> None: ...
+        def __init__[*Args](self, method: Callable[[*Args], bool | None], *args: *Args) -> None: ...
 
     def advance(self, planner: Planner[Any]) -> Status:
         result = self.method(*self.args)
@@ -93,7 +89,7 @@ class Wait(_Call):
 
     if TYPE_CHECKING:
 
-        def __init__(self, condition: Callable[[*Args], bool], *args: *Args) -> None: ...
+        def __init__[*Args](self, condition: Callable[[*Args], bool], *args: *Args) -> None: ...
 
     def advance(self, planner: Planner[Any]) -> Status:
         return SUCCEEDED if self.method(*self.args) else WAITING
@@ -105,7 +101,7 @@ class Wait(_Call):
 class Subgoal(_Call):
     """Try a behaviour and its alternatives until one succeeds. Fails when none is left."""
 
-    def __init__(self, behaviour: Callable[[*Args], Step | None], *args: *Args) -> None:
+    def __init__[*Args](self, behaviour: Callable[[*Args], Step | None], *args: *Args) -> None:
         super().__init__(behaviour, *args)
         self.manager: Manager[Any] = self.method.__self__
         self.chosen: str = self.method.__name__

@@ -10,6 +10,7 @@ from pydantic import Field, PlainValidator, model_validator
 from rts_agents.scripted.interpreter import Condition, Instruction, Operation
 from rts_agents.scripted.ranges import Lottery, Range, checked_range
 from rts_gym.compiled import new_records
+from rts_gym.errors import InputError
 from rts_gym.files import blaming
 from rts_gym.game.state import MAX_UNITS
 from rts_gym.rules import Rules
@@ -39,7 +40,7 @@ class Step(Exact):
     def _does_one_thing(self) -> Self:
         if len(self.model_fields_set - {"when"}) != 1:
             deeds = ", ".join(key for key in type(self).model_fields if key != "when")
-            raise ValueError(f"a step has exactly one of {deeds}")
+            raise InputError(f"a step has exactly one of {deeds}")
         return self
 
 
@@ -59,7 +60,7 @@ class _Row(NamedTuple):
 
 
 class Program:
-    """A build order's instructions. Raises ValueError if it cannot work by these rules."""
+    """A build order's instructions. Raises InputError if it cannot work by these rules."""
 
     def __init__(self, order: BuildOrder, rules: Rules) -> None:
         obtained = Counter(FIRST_KINDS)
@@ -109,7 +110,7 @@ def _check_enough(awaited: Counts, obtained: Counter[str]) -> None:
     """With ranges, this slip would show in some games only. Farms are built unasked."""
     for name, count in awaited.items():
         if name != "farm" and count.high > obtained[name]:
-            raise ValueError(
+            raise InputError(
                 f"it may wait for {count.high} of {name}, with {obtained[name]} wanted"
             )
 
@@ -123,9 +124,9 @@ def _check_obtainable(name: str, rules: Rules, obtained: Counter[str]) -> None:
     if name in FIRST_KINDS:
         return
     if name not in obtained:
-        raise ValueError(f"it waits for {name}, which is never asked for before")
+        raise InputError(f"it waits for {name}, which is never asked for before")
     if missing := [need for need in rules.spec.products[name].needs if need not in obtained]:
-        raise ValueError(f"it waits for {name}, which needs a `want` of {' and '.join(missing)}")
+        raise InputError(f"it waits for {name}, which needs a `want` of {' and '.join(missing)}")
 
 
 def _rows_of(step: Step, rules: Rules) -> Iterator[_Row]:
@@ -140,9 +141,9 @@ def _rows_of(step: Step, rules: Rules) -> Iterator[_Row]:
         kind = rules.kind(name)
         is_soldier = name in rules.spec.units and not rules.spec.units[name].worker
         if operation in (Operation.HOME, Operation.WAVE) and not is_soldier:
-            raise ValueError(f"{name} is not a soldier, so it cannot be in a force")
+            raise InputError(f"{name} is not a soldier, so it cannot be in a force")
         if name in rules.spec.upgrades and count.high > 1:
-            raise ValueError(f"{name} can be researched only once")
+            raise InputError(f"{name} can be researched only once")
         yield _Row(operation, kind, count)
     if operation == Operation.WAVE:
         yield _Row(Operation.SEND_WAVE)

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from rts_gym.compiled import Vector, entry, new_records
 from rts_gym.compiled.random import Generator, random_below
+from rts_gym.errors import InputError
 from rts_gym.game.splits import SPLITS, split_of
 
 
@@ -23,9 +24,9 @@ def checked_range(value: Any, highest: int) -> Range:
     is_pair = isinstance(value, list | tuple)
     ends = list(value) if is_pair else [value, value]
     if len(ends) != 2 or not all(type(end) is int and 0 <= end <= highest for end in ends):
-        raise ValueError(f"give an integer from 0 to {highest}, or two as [low, high]")
+        raise InputError(f"give an integer from 0 to {highest}, or two as [low, high]")
     if is_pair and ends[1] - ends[0] + 1 < len(SPLITS):
-        raise ValueError(f"{ends} must rise, and hold a number for each of {', '.join(SPLITS)}")
+        raise InputError(f"{ends} must rise, and hold a number for each of {', '.join(SPLITS)}")
     return Range(*ends)
 
 

@@ -7,6 +7,7 @@ from rts_agents.scripted.build_order import MAX_TICKS
 from rts_agents.scripted.interpreter import PERIOD
 from rts_agents.scripted.ranges import Lottery, checked_range
 from rts_gym.envs.classify import styles as labels
+from rts_gym.errors import InputError
 from rts_gym.files import blaming
 from rts_gym.game.agents import Agent, Controller
 from rts_gym.rules import Rules
@@ -20,7 +21,7 @@ _SALT = 0xC4A6
 
 def load_style(name: str) -> ScriptedAgent:
     if name not in STYLE_NAMES:
-        raise ValueError(f"unknown style {name!r}: give one of {', '.join(STYLE_NAMES)}")
+        raise InputError(f"unknown style {name!r}: give one of {', '.join(STYLE_NAMES)}")
     return built_in_orders()[name]
 
 

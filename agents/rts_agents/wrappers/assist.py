@@ -15,6 +15,7 @@ from rts_agents.wrappers.stand_ins import STAND_INS, Choice
 from rts_agents.wrappers.tables import Table, tables_under
 from rts_gym.envs.checks import checked_actions
 from rts_gym.envs.full.actions import Action
+from rts_gym.errors import InputError
 from rts_gym.game.player_view import PlayerView
 
 Info = dict[str, Any]
@@ -82,9 +83,9 @@ class _Staff:
 
     def __init__(self, env: Any, learn: str, managers: dict[str, Replacement]) -> None:
         if learn not in STAND_INS:
-            raise ValueError(f"learn must be one of {', '.join(STAND_INS)}, not {learn!r}")
+            raise InputError(f"learn must be one of {', '.join(STAND_INS)}, not {learn!r}")
         if learn in managers:
-            raise ValueError(
+            raise InputError(
                 f"the learner has the {learn} manager's seat, so it cannot be replaced"
             )
         self.tables = tables_under(env)

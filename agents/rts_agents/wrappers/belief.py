@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from rts_agents.modelling.recogniser import Beliefs
 from rts_agents.wrappers.tables import tables_under
 from rts_gym.envs.classify.styles import STYLES
+from rts_gym.errors import InputError
 from rts_gym.files import FilePath
 
 Info = dict[str, Any]
@@ -71,9 +72,9 @@ class _Analyst:
         game = env.unwrapped
         self.cores = list(dict.fromkeys(table.core for table in tables_under(game)))
         if self.cores[0].parts:
-            raise ValueError("OpponentBelief extends the flat observation: leave out `planes`")
+            raise InputError("OpponentBelief extends the flat observation: leave out `planes`")
         if env.observation_space != game.observation_space:
-            raise ValueError(
+            raise InputError(
                 "OpponentBelief must come before any wrapper that changes observations"
             )
         self.beliefs = [Beliefs(len(core.seats), game.rules, model) for core in self.cores]

@@ -15,6 +15,7 @@ from rts_agents.scripted import ScriptedAgent
 from rts_agents.scripted.adviser import ScriptAdviser
 from rts_agents.wrappers.tables import Table, tables_under
 from rts_gym.envs.full.actions import Action
+from rts_gym.errors import InputError
 from rts_gym.game.python_agent import PythonAgent
 from rts_gym.game.registry import load_agent
 
@@ -99,5 +100,5 @@ def _coaches(env: Any, expert: Any) -> list[_Coach]:
         agent.controller(tables[0].core.batch.games, env.unwrapped.rules)  # can it play by them?
         adviser = PolicyAdviser(agent)
     else:
-        raise ValueError(f"{agent.name} gives no advice: name a manager, a build order or a policy")
+        raise InputError(f"{agent.name} gives no advice: name a manager, a build order or a policy")
     return [_Coach(table, adviser) for table in tables]

@@ -11,6 +11,7 @@ from pettingzoo.utils import BaseParallelWrapper
 from rts_agents.wrappers.tables import cores_of
 from rts_agents.wrappers.versus import Versus
 from rts_gym.envs.layout import Layout
+from rts_gym.errors import InputError
 from rts_gym.files import FilePath
 from rts_gym.game.batch import Batch
 from rts_gym.replays import FightRecorder, GameRecorder, ReplayFolder
@@ -68,10 +69,10 @@ def _install_recorders(env: Any, folder: FilePath, every: int) -> list[Recorder]
     if not isinstance(game, Layout):
         raise TypeError(f"RecordReplay needs an env of rts-gym, or a native batch, not {game}")
     if not isinstance(every, Integral) or every < 1:
-        raise ValueError(f"every must be a whole number from 1 up, not {every!r}")
+        raise InputError(f"every must be a whole number from 1 up, not {every!r}")
     cores = cores_of(game)
     if isinstance(cores[0].batch, Recorder):
-        raise ValueError("this env is being recorded already, and only one RecordReplay can do so")
+        raise InputError("this env is being recorded already, and only one RecordReplay can do so")
     keep = ReplayFolder(folder)
     # The two players of a PettingZoo env have a core each, and one batch.
     recorders = {core.batch: _recorder_like(core.batch, keep, every) for core in cores}

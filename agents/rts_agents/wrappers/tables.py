@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from rts_gym.envs.full.core import FullCore
 from rts_gym.envs.full.env import FullEnv, FullVectorEnv
+from rts_gym.errors import InputError
 from rts_gym.rules import Rules
 
 
@@ -37,7 +38,7 @@ def tables_under(env: Any) -> list[Table]:
     if not isinstance(game, FullEnv | FullVectorEnv):
         raise TypeError(f"this wrapper needs RTS-Full-v0 from gym.make or gym.make_vec, not {game}")
     if env.action_space != game.action_space:
-        raise ValueError("this wrapper must come before any wrapper that changes the actions")
+        raise InputError("this wrapper must come before any wrapper that changes the actions")
     return [Table(core, row) for core in cores_of(game) for row in range(len(core.seats))]
 
 

@@ -47,7 +47,7 @@ def reproduce_adapting(
     show({"maps": maps, "split": split, "styles": list(map(_data, found))}, tables, as_json)
 
 
-def _rows(comparison: "Comparison") -> list[list[str]]:
+def _rows(comparison: Comparison) -> list[list[str]]:
     rows: list[list[str]] = []
     for label, match in zip(("with", "without"), comparison, strict=True):
         summary = match.summary()
@@ -69,7 +69,7 @@ def _rows(comparison: "Comparison") -> list[list[str]]:
     return [*rows, ["", "change", "", *changes]]
 
 
-def _data(comparison: "Comparison") -> dict[str, Any]:
+def _data(comparison: Comparison) -> dict[str, Any]:
     matches = {name: match.summary() for name, match in comparison._asdict().items()}
     changes = {f"change_in_{field}": comparison.difference(field)._asdict() for field in FIGURES}
     return {"style": comparison.with_model.opponent.name} | matches | changes

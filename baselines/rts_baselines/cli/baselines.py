@@ -9,6 +9,7 @@ from rts_baselines.cli.options import Jobs, Scheduler
 from rts_baselines.folders import require_folder
 from rts_baselines.names import named
 from rts_baselines.workers import on_cluster
+from rts_gym.errors import InputError
 from rts_gym.extras import require_extra
 
 
@@ -40,7 +41,7 @@ def reproduce_baselines(
         if set(row.suites) & set(suites or SUITES)
     ]
     if not chosen:
-        raise ValueError("none of these rows plays any of these suites")
+        raise InputError("none of these rows plays any of these suites")
     require_folder(out)
     with on_cluster(scheduler):
         if learners := [row for row in chosen if row.steps]:

@@ -16,6 +16,7 @@ from rts_baselines.cli.options import (
 )
 from rts_baselines.folders import make_room
 from rts_baselines.tables import percent, table
+from rts_gym.errors import InputError
 from rts_gym.extras import require_extra
 from rts_gym.files import validated
 
@@ -60,7 +61,7 @@ def learn_measure(
     given |= {"population": population, "generations": generations}
     lesson = validated(learning.Lesson, given, "options")
     if battles and simulate is not None:
-        raise ValueError("give --battles or --simulate, not both")
+        raise InputError("give --battles or --simulate, not both")
     make_room([out], force)
     count = SHIPPED_BATTLES if simulate is None else simulate
     fought = read_battles(battles) if battles else simulate_battles(count)
@@ -131,7 +132,7 @@ def reproduce_fuzzy(
         draw_win_rates(cells, plots / PLOT_FILES[1])
 
 
-def _fit_data(learned: "Learned") -> dict[str, Any]:
+def _fit_data(learned: Learned) -> dict[str, Any]:
     fits = {key: fit._asdict() if (fit := getattr(learned, key)) else None for key in PREDICTORS}
     return {"integral": learned.measure.integral, **fits, "curve": learned.curve}
 

@@ -27,6 +27,7 @@ from rts_baselines.folders import make_room, require_folder
 from rts_baselines.names import named
 from rts_baselines.tables import table
 from rts_baselines.workers import on_cluster
+from rts_gym.errors import InputError
 
 
 def match(
@@ -51,7 +52,7 @@ def match(
     from rts_baselines.matches.tables import match_table
 
     if replays and scheduler:
-        raise ValueError("give --replays or --scheduler, not both: workers would keep the files")
+        raise InputError("give --replays or --scheduler, not both: workers would keep the files")
     venue, places = choose_venue(maps, None if arena is None else [arena], rules)
     check_agents(a, b, in_arena=arena is not None)
     if replays:
@@ -100,7 +101,7 @@ def evaluate(
         check_agents(*players, *(opponents or []), in_arena=plan.env_id == MICRO)
         terms |= {"opponents": opponents, "maps": maps, "scenarios": scenarios, "experts": experts}
     elif opponents or maps or scenarios or experts:
-        raise ValueError(f"{suite} takes no --opponent, --map, --scenario or --experts")
+        raise InputError(f"{suite} takes no --opponent, --map, --scenario or --experts")
     if out:
         make_room(report_paths(out), force)
     result: evaluation.Report

@@ -23,6 +23,7 @@ from rts_baselines.folders import make_room
 from rts_baselines.names import named
 from rts_baselines.tables import table
 from rts_baselines.workers import on_cluster
+from rts_gym.errors import InputError
 from rts_gym.extras import require_extra
 
 
@@ -67,7 +68,7 @@ def dataset(
     for name in maps or []:
         named("map", name, dict.fromkeys(MAP_NAMES))  # a file would be the same in every split
     if (host or changes or scouting != "harder") if expert else opponents:
-        raise ValueError("--opponent goes with --expert; --host, --changes and --scouting do not")
+        raise InputError("--opponent goes with --expert; --host, --changes and --scouting do not")
     check_agents(*filter(None, [host, expert]), *(opponents or []))
     make_room((out / name for name in FILES), force)
     options = {"host": host, "map": maps or ["coast"], "then": STYLES if changes else None}

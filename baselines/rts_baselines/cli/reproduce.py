@@ -70,7 +70,7 @@ def manager(
     show(data, tables, as_json)
 
 
-def _cell_row(cell: "Cell") -> list[object]:
+def _cell_row(cell: Cell) -> list[object]:
     paper = "-" if cell.paper_percent is None else f"{cell.paper_percent}%"
     return [
         cell.match.opponent.name,
@@ -81,7 +81,7 @@ def _cell_row(cell: "Cell") -> list[object]:
     ]
 
 
-def _removal_row(removal: "Removal") -> list[object]:
+def _removal_row(removal: Removal) -> list[object]:
     counts = [f"{count:.1f}" for count in removal.census]
     return [
         removal.manager or "-",
@@ -92,10 +92,10 @@ def _removal_row(removal: "Removal") -> list[object]:
     ]
 
 
-def _cell_data(cell: "Cell") -> dict[str, Any]:
+def _cell_data(cell: Cell) -> dict[str, Any]:
     return {"map": cell.map, "paper_percent": cell.paper_percent} | cell.match.summary()
 
 
-def _removal_data(removal: "Removal") -> dict[str, Any]:
+def _removal_data(removal: Removal) -> dict[str, Any]:
     facts = {"without": removal.manager, "games_with_an_attack": removal.attacks}
     return facts | removal.census._asdict() | removal.match.summary()

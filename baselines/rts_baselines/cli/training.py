@@ -26,6 +26,7 @@ from rts_baselines.cli.options import (
 )
 from rts_baselines.tables import as_text, spread, table
 from rts_baselines.workers import on_cluster
+from rts_gym.errors import InputError
 from rts_gym.extras import require_extra
 
 if TYPE_CHECKING:
@@ -108,7 +109,7 @@ def train(
     if rules:
         options["units" if in_arena else "rules"] = str(rules.resolve())
     if resume and (options or out or seeds > 1):
-        raise ValueError("--resume keeps a run's options; only its budget and device can change")
+        raise InputError("--resume keeps a run's options; only its budget and device can change")
     check_agents(*(opponents or []), *filter(None, [expert]), in_arena=in_arena)
     atexit.register(gc.freeze)  # or exiting spends most of a second on the libraries' objects
     budget = _budget(_given(minutes=minutes, steps=steps))
@@ -144,14 +145,14 @@ def _given(**options: Any) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value is not None}
 
 
-def _budget(limits: dict[str, Any]) -> "Budget | None":
+def _budget(limits: dict[str, Any]) -> Budget | None:
     from rts_baselines.training.config import Budget
     from rts_gym.files import validated
 
     return validated(Budget, limits, "options") if limits else None
 
 
-def _configured(budget: "Budget | None", options: dict[str, Any]) -> "RunConfig":
+def _configured(budget: Budget | None, options: dict[str, Any]) -> RunConfig:
     """Before torch's slow import, to fail early."""
     from rts_baselines.training.config import configure
 
@@ -160,7 +161,7 @@ def _configured(budget: "Budget | None", options: dict[str, Any]) -> "RunConfig"
     return config
 
 
-def _train_seeds(config: "RunConfig", count: int, out: Path | None, terms: dict[str, Any]) -> None:
+def _train_seeds(config: RunConfig, count: int, out: Path | None, terms: dict[str, Any]) -> None:
     from rts_baselines.training.folder import new_folder
     from rts_baselines.training.seeds import seeded, train_all
 
@@ -174,7 +175,7 @@ def _train_seeds(config: "RunConfig", count: int, out: Path | None, terms: dict[
         print(as_text(table(["Opponent", f"% won: mean ± deviation of {count} seeds"], rows)))
 
 
-def _learn(run: "Run") -> None:
+def _learn(run: Run) -> None:
     from rts_baselines.training.learning import learn
 
     folder = shlex.quote(str(run.folder))
@@ -192,8 +193,8 @@ def _learn(run: "Run") -> None:
 
 
 def _benchmark(
-    config: "RunConfig", folder: Path, terms: dict[str, Any], with_experts: bool = False
-) -> "Report":
+    config: RunConfig, folder: Path, terms: dict[str, Any], with_experts: bool = False
+) -> Report:
     from rts_baselines.evaluation import evaluate
     from rts_baselines.evaluation.suites import SUITES
     from rts_baselines.modelling import benchmark
@@ -212,7 +213,7 @@ def _benchmark(
     return result
 
 
-def _report(evaluation: "Report", folder: Path, name: str) -> "Report":
+def _report(evaluation: Report, folder: Path, name: str) -> Report:
     evaluation.save(folder, name)
     print(f"\n{evaluation}\n", flush=True)
     return evaluation

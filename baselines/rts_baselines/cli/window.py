@@ -14,6 +14,7 @@ from rts_baselines.cli.options import (
     check_agents,
 )
 from rts_baselines.folders import make_room
+from rts_gym.errors import InputError
 from rts_gym.screens import require_display
 
 if TYPE_CHECKING:
@@ -67,14 +68,14 @@ def watch(
     else:
         require_display(WATCH_ADVICE)
     if last is not None and (last <= first or not out):
-        raise ValueError("--end needs --out, and a time after --start")
+        raise InputError("--end needs --out, and a time after --start")
     make_room(filter(None, (out, save)), force)
     footage = _footage(a, b, game_map, arena, (game + 1, split, seed), rules)
     if save:
         save_replay(footage.replay, save)
     ticks, per_second = footage.replay.ticks, footage.ticks_per_second
     if first * per_second > ticks:
-        raise ValueError(f"--start is after the end, which comes after {ticks // per_second} s")
+        raise InputError(f"--start is after the end, which comes after {ticks // per_second} s")
     speed = speed or (8 if footage.replay.kind == "game" else 1)
     screen = WatchScreen(footage, pixels, speed, VIEWS[view], zoom)
     screen.seek(first * per_second)
@@ -125,9 +126,9 @@ def play(
 
     arena = arena or ("heroes-14" if assist or teach else None)
     if arena and (game_map or helpers):
-        raise ValueError("--map and --helper are for the full game, and not for the arena")
+        raise InputError("--map and --helper are for the full game, and not for the arena")
     if (assist and teach) or (cases and not assist and not teach):
-        raise ValueError("give --assist or --teach, not both; --cases needs one of them")
+        raise InputError("give --assist or --teach, not both; --cases needs one of them")
     opponent, pixels = opponent or ("computer" if arena else "soldiers-rush"), _size(size)
     require_display(PLAY_ADVICE)
     check_agents(opponent, in_arena=bool(arena))
@@ -160,16 +161,16 @@ def _footage(
     arena: str | None,
     match: tuple[int, SplitName, int],
     rules: Path | None,
-) -> "Footage":
+) -> Footage:
     from rts_baselines.matches import choose_venue, schedule
     from rts_baselines.window.footage import Footage, film_fight, film_game
     from rts_gym.replays import open_replay
 
     if b is None:
         if not Path(a).is_file():
-            raise ValueError(f"there is no replay file {a!r}; to watch an agent, name two")
+            raise InputError(f"there is no replay file {a!r}; to watch an agent, name two")
         if game_map or arena or rules:
-            raise ValueError("a replay brings its own map, scenario and rules")
+            raise InputError("a replay brings its own map, scenario and rules")
         return Footage(open_replay(a))
     maps, scenarios = (None if place is None else [place] for place in (game_map, arena))
     venue, places = choose_venue(maps, scenarios, rules)
@@ -184,11 +185,11 @@ def _size(text: str) -> tuple[int, int]:
     found = re.fullmatch(r"(\d{1,4})x(\d{1,4})", text.lower())
     if not found or int(found[1]) < SMALLEST_SIZE[0] or int(found[2]) < SMALLEST_SIZE[1]:
         least = "{}x{}".format(*SMALLEST_SIZE)
-        raise ValueError(f"--size takes WIDTHxHEIGHT, from {least} up, not {text!r}")
+        raise InputError(f"--size takes WIDTHxHEIGHT, from {least} up, not {text!r}")
     return int(found[1]) // 2 * 2, int(found[2]) // 2 * 2  # an .mp4 has even sides
 
 
 def _seconds(text: str) -> int:
     if not (found := re.fullmatch(r"(\d{1,5}):([0-5]\d)", text)):
-        raise ValueError(f"a time is MM:SS, such as 12:30, not {text!r}")
+        raise InputError(f"a time is MM:SS, such as 12:30, not {text!r}")
     return 60 * int(found[1]) + int(found[2])

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Literal
 
 from pydantic import Field
 
@@ -16,14 +16,12 @@ from rts_baselines.matches import Match, Player, Venue
 from rts_gym.files import FilePath, Strict
 from rts_gym.game.splits import Split
 
-Record = TypeVar("Record")
-
 
 class _Header(Strict):
     format_version: Literal[1]
 
 
-class _Played(Strict, Generic[Record]):
+class _Played[Record](Strict):
     key: str  # a hash of all that the games depend on
     agent: Player
     opponent: Player

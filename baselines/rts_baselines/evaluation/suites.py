@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from rts_baselines.matches import Arena, FullGame, FullUnits
 from rts_gym.envs.classify.styles import STYLES
+from rts_gym.errors import InputError
 from rts_gym.game.maps import MapSpec
 
 FULL_GAME, FULL_UNITS, MICRO = FullGame.env_id, FullUnits.env_id, Arena.env_id
@@ -40,11 +41,11 @@ class Suite(NamedTuple):
         trials = list(self.trials)
         if scenarios:
             if self.env_id != MICRO:
-                raise ValueError("scenarios are for the suite micro-v0")
+                raise InputError("scenarios are for the suite micro-v0")
             trials = list(map(_fight, scenarios))
         if maps:
             if any(trial.note for trial in trials):
-                raise ValueError(
+                raise InputError(
                     "each row of this suite has a place of its own, so it takes no maps"
                 )
             trials = [trial._replace(places=tuple(maps)) for trial in trials]

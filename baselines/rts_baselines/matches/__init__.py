@@ -11,6 +11,7 @@ from rts_baselines.matches.full_game import FullGame
 from rts_baselines.matches.results import Match, Player, wilson_interval
 from rts_baselines.matches.units import FullUnits
 from rts_baselines.matches.venue import Venue
+from rts_gym.errors import InputError
 from rts_gym.files import FilePath
 
 __all__ = [
@@ -36,7 +37,7 @@ def choose_venue(
 ) -> tuple[Venue, Sequence[str]]:
     """The venue that a user means, and the places in it."""
     if maps and scenarios:
-        raise ValueError("give maps or arena scenarios, not both")
+        raise InputError("give maps or arena scenarios, not both")
     venue, places = (
         (Arena(rules), scenarios) if scenarios else (FullGame(rules), maps or ["medium"])
     )

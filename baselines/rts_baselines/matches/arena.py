@@ -14,6 +14,7 @@ from rts_gym.arena.agents import ArenaAgent
 from rts_gym.arena.batch import Batch
 from rts_gym.arena.scenarios import ScenarioChoice, load_scenario
 from rts_gym.arena.units import load_units
+from rts_gym.errors import InputError
 from rts_gym.files import FilePath
 from rts_gym.replays import FightRecorder, ReplayFolder
 
@@ -52,7 +53,7 @@ class Arena(Venue):
         replays: FilePath | None = None,
     ) -> list[engine.FightRecord]:
         if handicap:
-            raise ValueError("the arena has no income, and so no handicap")
+            raise InputError("the arena has no income, and so no handicap")
         new_batch: Any = Batch
         if replays is not None:
             new_batch = functools.partial(FightRecorder, keep=ReplayFolder(replays))

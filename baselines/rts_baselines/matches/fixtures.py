@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from rts_gym.errors import InputError
 from rts_gym.game.splits import Split, game_seed
 
 GAMES_PER_SEED = 100_000
@@ -23,7 +24,7 @@ def schedule(places: Sequence[Any], games: int, split: Split, seed: int = 0) -> 
     nearly repeat a game and make the intervals too narrow.
     """
     if not 1 <= games <= GAMES_PER_SEED:
-        raise ValueError(f"games must be from 1 to {GAMES_PER_SEED:,}, not {games}")
+        raise InputError(f"games must be from 1 to {GAMES_PER_SEED:,}, not {games}")
     first = seed * GAMES_PER_SEED
     return [
         Fixture(places[game // 2 % len(places)], game_seed(split, first + game), game % 2)

@@ -13,6 +13,7 @@ from gymnasium.vector import AutoresetMode
 from rts_baselines.matches.full_game import FullGame
 from rts_baselines.matches.results import Match, Player
 from rts_baselines.matches.venue import is_function
+from rts_gym.errors import InputError
 from rts_gym.extras import require_extra
 from rts_gym.game.match import GAMES_AT_ONCE, Fixture, GameRecord, record_of
 from rts_gym.game.splits import Split
@@ -37,7 +38,7 @@ class FullUnits(FullGame):
         if choice == "random":
             return UnitsPolicy(None, "random")
         if not (isinstance(choice, str | os.PathLike) and Path(choice).is_dir()):
-            raise ValueError(
+            raise InputError(
                 "units-v0 takes random, a run's folder, a function or a UnitsPolicy, "
                 f"not {choice!r}"
             )
@@ -59,7 +60,7 @@ class FullUnits(FullGame):
 def _play(policy: UnitsPolicy, other: Player, games: int, **options: Any) -> Match:
     """The games that the env draws for the seeds from 0 on. `options` choose among them."""
     if games < 1:
-        raise ValueError(f"games must be at least 1, not {games}")
+        raise InputError(f"games must be at least 1, not {games}")
     count, options = min(games, GAMES_AT_ONCE), {**policy.options, **options, "threads": 1}
     envs: Any = gym.make_vec(
         FullUnits.env_id, count, autoreset_mode=AutoresetMode.DISABLED, **options

@@ -12,6 +12,7 @@ from rts_agents.learned import Policy
 from rts_baselines.matches.fixtures import Fixture, schedule
 from rts_baselines.matches.results import Match, Player
 from rts_baselines.workers import play_in_processes
+from rts_gym.errors import InputError
 from rts_gym.files import FilePath
 from rts_gym.game.splits import Split
 
@@ -83,7 +84,7 @@ class Venue(ABC):
 
     @abstractmethod
     def rehearse(self, agent: Any, place: Any) -> None:
-        """Make its first decision, which compiles it or raises its ValueError."""
+        """Make its first decision, which compiles it or raises its InputError."""
 
     @abstractmethod
     def contents(self, place: Any) -> list[bytes]:
@@ -105,7 +106,7 @@ class Venue(ABC):
         env: Any = gym.make(self.env_id, **options).unwrapped
         spaces = env.observation_space, env.action_space
         if spaces != (model.observation_space, model.action_space):
-            raise ValueError(f"the model's spaces are not those of {self.env_id} with {options}")
+            raise InputError(f"the model's spaces are not those of {self.env_id} with {options}")
         return export_policy(model, type(model).__name__, env.observation_names, env.action_names)
 
 

@@ -20,6 +20,7 @@ from rts_baselines.tables import percent, table
 from rts_gym.envs.classify.evidence import TICKS_PER_MINUTE
 from rts_gym.envs.classify.steps import ACTION_NAMES, observation_names
 from rts_gym.envs.classify.styles import STYLES
+from rts_gym.errors import InputError
 from rts_gym.files import FilePath
 from rts_gym.game.splits import Split
 from rts_gym.rules import Rules, RulesChoice, load_rules
@@ -83,12 +84,12 @@ def load_declarer(choice: FilePath, rules: Rules) -> PolicyFunction:
     if choice == SHIPPED:
         return DeclareWhenSure(load_classifier(names))
     if not Path(choice).is_dir():
-        raise ValueError(f"{SUITE} takes {SHIPPED!r} or a folder with a policy, not {choice!r}")
+        raise InputError(f"{SUITE} takes {SHIPPED!r} or a folder with a policy, not {choice!r}")
     policy = read_policy(choice)
     if policy.spec.action_names == STYLES:
         return DeclareWhenSure(load_classifier(names, choice))
     if (policy.spec.observation_names, policy.spec.action_names) != (names, ACTION_NAMES):
-        raise ValueError(f"{choice} was not trained on RTS-Classify-v0 with these rules")
+        raise InputError(f"{choice} was not trained on RTS-Classify-v0 with these rules")
     return policy
 
 

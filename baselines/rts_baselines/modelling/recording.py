@@ -16,6 +16,7 @@ from rts_gym.envs.classify.core import ClassifyCore
 from rts_gym.envs.classify.evidence import TICKS_PER_MINUTE
 from rts_gym.envs.classify.steps import ACTION_NAMES, DEADLINE_TICKS, STEP_TICKS
 from rts_gym.envs.classify.tasks import ClassifyCurriculum, Episode
+from rts_gym.errors import InputError
 from rts_gym.game.match import GAMES_AT_ONCE
 
 STEPS = DEADLINE_TICKS // STEP_TICKS + 1  # observations in the longest game
@@ -58,7 +59,7 @@ def record_games(
     curriculum = ClassifyCurriculum(options)
     opponents, maps = curriculum.task
     if not 1 <= games * len(opponents) <= MAX_GAMES:
-        raise ValueError(f"games must be from 1 to {MAX_GAMES // len(opponents):,}, not {games}")
+        raise InputError(f"games must be from 1 to {MAX_GAMES // len(opponents):,}, not {games}")
     fixtures = schedule(maps, games * len(opponents), curriculum.options.split, seed)
     episodes = [
         Episode(opponents[opponent_of(number, len(opponents), len(maps))], *fixture)

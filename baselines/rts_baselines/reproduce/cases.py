@@ -3,7 +3,7 @@
 import itertools
 import statistics
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple, TypeVar, get_args
+from typing import Any, NamedTuple, get_args
 
 from rts_agents.micro.cases import PAPER, CaseBase, Cbr, Lesson, Settings
 from rts_agents.micro.cases.schema import MatchingName
@@ -25,7 +25,6 @@ SEARCH_WORK = 300_000  # a decision, since a hero battle has a thousand of them
 SWAP_GAMES = 20
 
 Row = dict[str, Any]
-Variant = TypeVar("Variant")
 
 
 class Terms(NamedTuple):
@@ -85,7 +84,7 @@ def strangers(base: CaseBase, terms: Terms) -> list[Row]:
     return [{"against": name} | _figures(_test(base, terms, *test)) for name, test in tests.items()]
 
 
-def _by_each_teacher(
+def _by_each_teacher[Variant](
     trial: Callable[[Variant, int, Terms], Any], variants: list[Variant], terms: Terms
 ) -> Iterable[tuple[Variant, Any]]:
     """Each variant, with each part of its trials' results as a tuple over the teachers."""

@@ -8,6 +8,7 @@ from rts_baselines.matches import Arena, FullGame
 from rts_baselines.speed import battles, envs, windows
 from rts_baselines.speed.agents import matches
 from rts_baselines.speed.clock import Rounds, Work
+from rts_gym.errors import InputError
 from rts_gym.game.maps import MAP_NAMES
 
 FULL, UNITS, MICRO, CLASSIFY = "RTS-Full-v0", "RTS-FullUnits-v0", "RTS-Micro-v0", "RTS-Classify-v0"
@@ -155,7 +156,7 @@ RATIOS = {
 def chosen_cases(groups: Sequence[str], texts: Sequence[str] = ()) -> list[tuple[str, Case]]:
     """With its group, each case of the groups whose name holds one of the texts, if any."""
     if unknown := [group for group in groups if group not in (*GROUPS, "all")]:
-        raise ValueError(f"unknown group {unknown[0]!r}: choose from {', '.join(GROUPS)} and all")
+        raise InputError(f"unknown group {unknown[0]!r}: choose from {', '.join(GROUPS)} and all")
     cases = [
         (group, case)
         for group in (GROUPS if "all" in groups else dict.fromkeys(groups))
@@ -163,7 +164,7 @@ def chosen_cases(groups: Sequence[str], texts: Sequence[str] = ()) -> list[tuple
         if not texts or any(text in case.name for text in texts)
     ]
     if not cases:
-        raise ValueError(f"no case of {', '.join(groups)} has {' or '.join(texts)} in its name")
+        raise InputError(f"no case of {', '.join(groups)} has {' or '.join(texts)} in its name")
     return cases
 
 

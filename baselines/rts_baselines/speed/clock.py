@@ -29,7 +29,7 @@ class Clock:
 
 
 # Work goes on for ever, and yields wherever it is fair to stop: after whole games, as a rule.
-Rounds = Generator[None, None, None]
+Rounds = Generator[None]
 Work = Callable[[Clock], Rounds]
 
 

@@ -15,6 +15,7 @@ from rts_agents.learned.storage import SPEC_FILE
 from rts_baselines.matches import Venue
 from rts_baselines.tournament.records import printable
 from rts_gym.arena.agents import ArenaAgent
+from rts_gym.errors import InputError
 from rts_gym.files import FilePath
 from rts_gym.game.agents import Agent
 
@@ -43,13 +44,13 @@ def find_entrants(choices: Sequence[FilePath], venue: Venue) -> list[Entrant]:
     """In the order of their names, so that the order of the choices changes nothing."""
     found = [entrant for choice in choices for entrant in _entrants(os.fspath(choice), venue)]
     if not 2 <= len(found) <= MAX_ENTRANTS:
-        raise ValueError(f"a tournament takes 2 to {MAX_ENTRANTS} agents, not {len(found)}")
+        raise InputError(f"a tournament takes 2 to {MAX_ENTRANTS} agents, not {len(found)}")
     uses = collections.Counter(entrant.name for entrant in found)
     named: dict[str, Entrant] = {}
     for entrant in found:
         name = printable(entrant.name if uses[entrant.name] == 1 else entrant.choice)
         if name in named:
-            raise ValueError(f"{name} is entered twice")
+            raise InputError(f"{name} is entered twice")
         named[name] = entrant._replace(name=name)
     return [named[name] for name in sorted(named)]
 
@@ -73,7 +74,7 @@ def _in_folder(folder: Path, venue: Venue) -> list[Entrant]:
     shown = (path for path in folder.iterdir() if not path.name.startswith((".", "_")))
     found = [_at(path)._replace(was_found=True) for path in shown if _is_agent(path, venue)]
     if not found:
-        raise ValueError(
+        raise InputError(
             f"{folder} holds no agents: no {' or '.join(venue.suffixes)} file, and no training run"
         )
     return found
@@ -135,7 +136,7 @@ def _agent_in(module: ModuleType) -> Any:
     }
     classes -= {base for each in classes for base in each.__mro__[1:]}
     if len(classes) != 1:
-        raise ValueError(
+        raise InputError(
             f"{module.__file__} defines {len(classes)} classes with an act(view) method: "
             "define one, or say which plays with `agent = ...`"
         )

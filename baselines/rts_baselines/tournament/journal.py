@@ -5,6 +5,7 @@ from typing import Literal
 
 from rts_baselines.journal import read_journal, write_journal
 from rts_baselines.tournament.records import Game, Terms
+from rts_gym.errors import InputError
 from rts_gym.files import Strict
 
 JOURNAL_FILE = "journal.jsonl"
@@ -20,7 +21,7 @@ def open_journal(path: Path, terms: Terms, start_again: bool) -> list[Game]:
     header, games = (None, []) if start_again else read_journal(path, _Header, Game)
     for key, value in header.terms if header else ():
         if value != getattr(terms, key):
-            raise ValueError(
+            raise InputError(
                 f"{path} holds a tournament with {key} {value!r}, "
                 f"not {getattr(terms, key)!r}: choose another folder, or add --force to start again"
             )

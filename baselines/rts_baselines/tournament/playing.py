@@ -6,7 +6,7 @@ import random
 from collections.abc import Callable, Sequence
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,12 +18,13 @@ from rts_baselines.tournament.referee import ask_referee
 from rts_baselines.tournament.timed import timed
 from rts_baselines.tournament.watch import Watch, run_watched
 from rts_gym.arena.match import FightRecord
+from rts_gym.errors import InputError
 from rts_gym.game.match import GameRecord
 
 SEATS: tuple[Seat, Seat] = 0, 1
 WINNERS = {"win": 0, "loss": 1, "draw": None}
 
-Result: TypeAlias = GameRecord | FightRecord | Forfeit  # a record is from seat 0's side
+type Result = GameRecord | FightRecord | Forfeit  # a record is from seat 0's side
 
 _warmed: set[tuple[str, str]] = set()  # in a referee: games, and agents of theirs
 
@@ -81,7 +82,7 @@ def admit(entrant: Entrant, venue: Venue, places: Sequence[str], limits: Limits)
         return Contestant(entrant, player._replace(name=entrant.name), files, version)
     if found.fault == "raised" and not entrant.was_found:
         cause = found.traceback.splitlines()[-1] if entrant.runs_code else found.traceback
-        raise ValueError(f"cannot load the agent {entrant.choice!r}: {cause}")
+        raise InputError(f"cannot load the agent {entrant.choice!r}: {cause}")
     return Contestant(entrant, Player(entrant.name, "", "", 0), files, "unloadable", found)
 
 
@@ -89,7 +90,7 @@ def play_block(venue: Venue, limits: Limits, block: Block) -> list[Game]:
     entrants, fixtures = [side.entrant for side in block.sides], list(block.fixtures.values())
     for side in block.sides:
         if files_digest(side.entrant.path) != side.files_digest:
-            raise ValueError(
+            raise InputError(
                 f"{side.entrant.choice} has changed since the tournament began, or a worker "
                 f"does not have it in {Path.cwd()}"
             )

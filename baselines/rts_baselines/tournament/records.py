@@ -8,6 +8,7 @@ from pydantic import Field, model_validator
 
 from rts_baselines.digests import digest
 from rts_baselines.matches import Venue
+from rts_gym.errors import InputError
 from rts_gym.files import Strict
 from rts_gym.game.splits import Split
 
@@ -30,7 +31,7 @@ class Terms(Strict):
 
     @classmethod
     def of(cls, venue: Venue, places: Sequence[str], split: Split, seed: int) -> Self:
-        """Raises ValueError for a place that cannot be played."""
+        """Raises InputError for a place that cannot be played."""
         return cls(
             rts_gym_version=version("rts-gym"),
             game=venue.game,
@@ -80,7 +81,7 @@ class Game(Strict):
     @model_validator(mode="after")
     def _a_forfeit_is_a_loss(self) -> Self:
         if self.forfeit and self.winner != 1 - self.forfeit.seat:
-            raise ValueError("the winner is not the opponent of the agent that forfeited")
+            raise InputError("the winner is not the opponent of the agent that forfeited")
         return self
 
 

@@ -14,15 +14,14 @@ import sys
 from collections.abc import Callable
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import TypeVar
 
-Result = TypeVar("Result")
+from rts_gym.errors import InputError
 
 
-def ask_referee(request: Callable[[Connection], Result]) -> Result:
+def ask_referee[Result](request: Callable[[Connection], Result]) -> Result:
     """Call `request` in this process's referee, with the connection that closes if we stop."""
     if not hasattr(os, "fork"):
-        raise ValueError("users' Python agents play tournaments only on Linux, macOS or WSL")
+        raise InputError("users' Python agents play tournaments only on Linux, macOS or WSL")
     referee = _referee_of(os.getpid())
     try:
         referee.connection.send((Path.cwd(), sys.path, request))
@@ -76,7 +75,7 @@ def _serve(caller: Connection) -> None:
             except (ValueError, OSError) as error:
                 reply = error
             caller.send(reply)
-        except (EOFError, ConnectionError):
+        except EOFError, ConnectionError:
             os._exit(0)  # at once: there is nothing to save, and unloading Numba is slow
 
 

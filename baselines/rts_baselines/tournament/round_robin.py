@@ -19,6 +19,7 @@ from rts_baselines.tournament.records import Game, Limits, Terms
 from rts_baselines.tournament.report import REPORT_FILES, write_report
 from rts_baselines.tournament.standings import Standings
 from rts_baselines.workers import as_finished, worker_count
+from rts_gym.errors import InputError
 from rts_gym.files import FilePath
 from rts_gym.game.match import GAMES_AT_ONCE
 from rts_gym.game.splits import Split
@@ -73,19 +74,19 @@ def play_tournament(
 
 def _check_size(agents: int, games: int, places: int) -> None:
     if games % 2 or games < 2 * places:
-        raise ValueError(
+        raise InputError(
             f"games must be even and at least {2 * places}, so that both agents have each seat "
             f"in each place, not {games}"
         )
     if (total := games * agents * (agents - 1) // 2) > MAX_GAMES:
-        raise ValueError(f"{total:,} games in all is over the limit of {MAX_GAMES:,}")
+        raise InputError(f"{total:,} games in all is over the limit of {MAX_GAMES:,}")
 
 
 def _journal_in(folder: Path, force: bool) -> Path:
     journal = folder / JOURNAL_FILE
     for path in (folder / name for name in REPORT_FILES):
         if path.exists() and not (force or journal.exists()):
-            raise ValueError(f"{path} is no tournament's: choose another folder, or add --force")
+            raise InputError(f"{path} is no tournament's: choose another folder, or add --force")
     require_folder(folder)
     return journal
 

@@ -1,7 +1,7 @@
 """Users' agents with all of their code on a clock."""
 
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any
 
 from rts_gym.arena.agents import ArenaAgent, Mind
 from rts_gym.arena.units import Units
@@ -9,7 +9,7 @@ from rts_gym.game.agents import Agent, Controller
 from rts_gym.rules import Rules
 
 # Puts a function of an agent on the clock: as a decision, or as a part of its loading.
-Timer: TypeAlias = Callable[[Callable[..., Any], bool], Callable[..., Any]]
+type Timer = Callable[[Callable[..., Any], bool], Callable[..., Any]]
 
 
 def timed(agent: Agent | ArenaAgent, timer: Timer) -> Agent | ArenaAgent:

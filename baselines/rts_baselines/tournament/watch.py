@@ -19,7 +19,7 @@ import traceback
 from collections.abc import Callable
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
-from typing import IO, Any, NoReturn, TypeVar
+from typing import IO, Any, NoReturn
 
 from numba.core import event
 
@@ -30,8 +30,6 @@ POLL_SECONDS = 0.05
 ENGINE_SECONDS = 600
 STDOUT, STDERR = 1, 2
 
-Result = TypeVar("Result")
-
 
 class _Turn(ctypes.Structure):
     """In memory that both processes share, as a hung or dead agent tells nothing."""
@@ -39,8 +37,8 @@ class _Turn(ctypes.Structure):
     _fields_ = [("seat", ctypes.c_int), ("deadline", ctypes.c_double)]
 
 
-def run_watched(
-    task: Callable[["Watch"], Result], limits: Limits, caller: Connection
+def run_watched[Result](
+    task: Callable[[Watch], Result], limits: Limits, caller: Connection
 ) -> Result | Forfeit:
     """`task` runs in a copy of this process, which is killed afterwards with all that it started.
 
@@ -96,7 +94,7 @@ class Watch:
         self._limits, self._turn, self._results = limits, turn, results
         self._seconds_left = [limits.game_seconds] * 2
 
-    def run(self, task: Callable[["Watch"], object], stack: IO[str], caller: Connection) -> None:
+    def run(self, task: Callable[[Watch], object], stack: IO[str], caller: Connection) -> None:
         caller.close()
         os.setpgid(0, 0)
         sys.dont_write_bytecode = True  # into users' folders

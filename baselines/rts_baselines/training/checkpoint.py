@@ -10,6 +10,7 @@ import torch
 from stable_baselines3.common.base_class import BaseAlgorithm
 
 from rts_agents.learned.arrays import Arrays, check_arrays, read_arrays, write_arrays
+from rts_gym.errors import InputError
 from rts_gym.files import Strict, blaming, validated
 
 
@@ -66,7 +67,7 @@ def _check_signs(arrays: Arrays) -> None:
     never_negative = "/step", "/exp_avg_sq", "/square_avg", "/var", "/count"
     for name, array in arrays.items():
         if name.endswith(never_negative) and (array < 0).any():
-            raise ValueError(f"{name} holds negative values")
+            raise InputError(f"{name} holds negative values")
 
 
 def _restore_model(model: BaseAlgorithm, arrays: Arrays) -> None:

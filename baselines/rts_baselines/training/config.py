@@ -13,6 +13,7 @@ from rts_baselines.training.settings import (
     AlgorithmSettings,
     read_settings,
 )
+from rts_gym.errors import InputError
 from rts_gym.files import FilePath, Strict, validated
 
 
@@ -25,13 +26,13 @@ class Budget(Strict):
     @pydantic.model_validator(mode="after")
     def _has_one_limit(self) -> Self:
         if (self.minutes is None) == (self.steps is None):
-            raise ValueError("give either minutes or steps")
+            raise InputError("give either minutes or steps")
         return self
 
     def share_spent(self, steps: int, seconds: float) -> float:
         return seconds / (60 * self.minutes) if self.minutes else steps / (self.steps or 1)
 
-    def after(self, steps: int, seconds: float) -> "Budget":
+    def after(self, steps: int, seconds: float) -> Budget:
         """This much on top of what a run has already spent."""
         if self.steps:
             return Budget(steps=self.steps + steps)
@@ -57,9 +58,9 @@ class RunConfig(Strict):
     def _has_parts_that_fit(self) -> Self:
         cloning, league = self.settings.cloning, self.settings.league
         if self.env_id != FULL_GAME and (cloning or league):
-            raise ValueError(f"cloning and leagues are for {FULL_GAME}")
+            raise InputError(f"cloning and leagues are for {FULL_GAME}")
         if cloning and (self.assist or self.base != "maskable-ppo"):
-            raise ValueError("cloning teaches macro actions to maskable-ppo, without --assist")
+            raise InputError("cloning teaches macro actions to maskable-ppo, without --assist")
         return self
 
     @property
@@ -106,12 +107,12 @@ def configure(
     settings = chosen.model_dump(exclude={"env", "aids"})
     if expert is not None:
         if chosen.cloning is None:
-            raise ValueError(f"{algorithm} clones no expert; cloned-ppo and league-ppo do")
+            raise InputError(f"{algorithm} clones no expert; cloned-ppo and league-ppo do")
         settings["cloning"]["expert"] = expert
     aids = chosen.aids or defaults.aids
     if assist is not None:
         if not defaults.assist:
-            raise ValueError(f"the settings of {env_id} have no manager's seat to take")
+            raise InputError(f"the settings of {env_id} have no manager's seat to take")
         aids = named("manager", assist, {str(role): of for role, of in defaults.assist.items()})
     config = {
         "env_id": env_id,

@@ -13,6 +13,7 @@ from torch import nn
 from rts_agents.learned import Layer, Policy, PolicySpec
 from rts_agents.learned.policy import Activation, Role
 from rts_baselines.extractor import ChosenFeatures
+from rts_gym.errors import InputError
 
 ACTIVATIONS: dict[Activation, type[nn.Module]] = {"relu": nn.ReLU, "tanh": nn.Tanh}
 
@@ -78,8 +79,8 @@ def layer_of(linear: nn.Linear) -> Layer:
     return Layer(linear.weight.numpy(force=True).T.copy(), linear.bias.numpy(force=True).copy())
 
 
-def _unsupported(part: str) -> ValueError:
-    return ValueError(
+def _unsupported(part: str) -> InputError:
+    return InputError(
         f"only an MlpPolicy with ReLU or Tanh can be converted, not one with {part}"
         "; pass a function from observations and masks to actions instead"
     )

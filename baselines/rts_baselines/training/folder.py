@@ -9,6 +9,7 @@ import filelock
 
 from rts_baselines.folders import require_folder
 from rts_baselines.training.config import RunConfig, RunRecord
+from rts_gym.errors import InputError
 from rts_gym.files import FilePath, read_json, validated
 
 CONFIG_FILE = "config.json"
@@ -28,7 +29,7 @@ def new_folder(config: RunConfig) -> Path:
 def read_record(folder: FilePath) -> RunRecord:
     path = Path(folder, CONFIG_FILE)
     if not path.is_file():
-        raise ValueError(f"{folder} holds no {CONFIG_FILE}; give the folder of a training run")
+        raise InputError(f"{folder} holds no {CONFIG_FILE}; give the folder of a training run")
     return validated(RunRecord, read_json(path), path)
 
 
@@ -43,7 +44,7 @@ def locked(folder: Path) -> Iterator[None]:
     try:
         lock = filelock.FileLock(folder / _LOCK_FILE).acquire(blocking=False)
     except filelock.Timeout:
-        raise ValueError(f"{folder} is being trained by another process") from None
+        raise InputError(f"{folder} is being trained by another process") from None
     with lock:
         for path in list(folder.rglob(_UNFINISHED)):
             path.unlink()
@@ -62,4 +63,4 @@ def claimed(folder: Path) -> Iterator[None]:
 
 def _require_empty(folder: Path) -> None:
     if contents(folder):
-        raise ValueError(f"{folder} is not empty; continue it with --resume, or give another --out")
+        raise InputError(f"{folder} is not empty; continue it with --resume, or give another --out")

@@ -17,6 +17,7 @@ from rts_baselines.names import named
 from rts_baselines.training.config import RunConfig
 from rts_baselines.training.export import ACTIVATIONS
 from rts_baselines.training.ppo import LeanMaskablePolicy, LeanMaskablePPO
+from rts_gym.errors import InputError
 
 FINAL_LEARNING_RATE_SHARE = 0.1
 # Features lie from 0 to 1, so with this none reaches VecNormalize's clipping at 10.
@@ -49,7 +50,7 @@ def build_model(config: RunConfig, envs: VecEnv) -> BaseAlgorithm:
             **settings.keywords,
         )
     except (TypeError, AssertionError, MemoryError) as error:  # how SB3 refuses a keyword
-        raise ValueError(f"the keywords of {config.algorithm}: {error}") from error
+        raise InputError(f"the keywords of {config.algorithm}: {error}") from error
     normalized.gamma = model.gamma
     if isinstance(model, OnPolicyAlgorithm):
         _set_first_logits(model, _places(envs, "action_names"), config.aids.first_logits)
@@ -61,7 +62,7 @@ def _checked_device(name: str) -> torch.device:
     try:
         return torch.zeros(1, device=name).device
     except (AssertionError, RuntimeError) as error:
-        raise ValueError(f"cannot use the device {name!r}: {str(error).splitlines()[0]}") from None
+        raise InputError(f"cannot use the device {name!r}: {str(error).splitlines()[0]}") from None
 
 
 def _set_first_logits(
@@ -85,7 +86,7 @@ def _policy_keywords(config: RunConfig, envs: VecEnv) -> dict[str, Any]:
     }
     if isinstance(envs.observation_space, spaces.Dict):
         if config.observe or config.env_id != FULL_UNITS:
-            raise ValueError(f"train takes planes only in {FULL_UNITS}, and there no --observe")
+            raise InputError(f"train takes planes only in {FULL_UNITS}, and there no --observe")
         keywords["features_extractor_class"] = GameExtractor
     elif config.observe:
         features = _places(envs, "observation_names")

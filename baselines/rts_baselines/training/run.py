@@ -40,6 +40,7 @@ from rts_baselines.training.lessons import FadingHandicap, WeightedReward
 from rts_baselines.training.models import build_model
 from rts_baselines.training.ppo import LeanMaskablePolicy
 from rts_baselines.vec_env import SB3VecEnv, make_vec_env
+from rts_gym.errors import InputError
 from rts_gym.files import FilePath, blaming, write_json
 
 _PACKAGES = ["rts-gym", "gymnasium", "numba", "numpy", "sb3-contrib", "stable-baselines3", "torch"]
@@ -59,7 +60,7 @@ class Run:
         self.episodes = EpisodeLog()
 
     @classmethod
-    def start(cls, config: RunConfig, folder: FilePath | None = None) -> "Run":
+    def start(cls, config: RunConfig, folder: FilePath | None = None) -> Run:
         """A new run in a new or empty folder, by default under runs/."""
         # Built before its folder, so that a bad option leaves nothing behind.
         run = cls(config, new_folder(config) if folder is None else Path(folder))
@@ -70,9 +71,7 @@ class Run:
         return run
 
     @classmethod
-    def resume(
-        cls, folder: FilePath, more: Budget | None = None, device: str | None = None
-    ) -> "Run":
+    def resume(cls, folder: FilePath, more: Budget | None = None, device: str | None = None) -> Run:
         """A run at its last checkpoint, with the rest of its budget or else with `more`."""
         record = read_record(folder)
         run = cls._rebuilt(record, Path(folder), device=device or record.config.device)
@@ -92,7 +91,7 @@ class Run:
         """What plays RTS-FullUnits-v0, whose networks have no NumPy form."""
         record = read_record(folder)
         if record.config.env_id != FULL_UNITS:
-            raise ValueError(f"{folder} was not trained on {FULL_UNITS}")
+            raise InputError(f"{folder} was not trained on {FULL_UNITS}")
         # An opponent may be code, and playing someone's run must execute none.
         keywords = record.config.env_keywords | {"opponent": "passive"}
         run = cls._rebuilt(record, Path(folder), device="cpu", env_keywords=keywords)
@@ -108,11 +107,11 @@ class Run:
         return UnitsPolicy(choose, run.config.name, keywords)
 
     @classmethod
-    def _rebuilt(cls, record: RunRecord, folder: Path, **changes: Any) -> "Run":
+    def _rebuilt(cls, record: RunRecord, folder: Path, **changes: Any) -> Run:
         with blaming(folder / CONFIG_FILE):
             run = cls(record.config.model_copy(update=changes), folder)
             if run._rules_digest != record.rules_digest:
-                raise ValueError("the rules have changed since it was trained; start a new run")
+                raise InputError("the rules have changed since it was trained; start a new run")
         return run
 
     @property
@@ -149,7 +148,7 @@ class Run:
         """The checkpoint follows the log and the policy, so a kill leaves neither behind it."""
         config = self.config
         if not all(np.isfinite(array).all() for array in model_state(self.model).values()):
-            raise ValueError(
+            raise InputError(
                 f"the training diverged by step {self.steps:,}, so {self.folder} keeps its last "
                 "checkpoint; try a lower learning_rate"
             )
@@ -200,7 +199,7 @@ def _make_envs(config: RunConfig) -> SB3VecEnv:
     try:
         envs: Any = make_vec_env(config.env_id, config.settings.n_envs, **config.env_keywords).envs
     except (TypeError, gym.error.Error) as error:  # for a keyword of Gymnasium's, or an unknown id
-        raise ValueError(f"cannot make {config.env_id}: {error}") from error
+        raise InputError(f"cannot make {config.env_id}: {error}") from error
     if cloning := config.settings.cloning:
         ExpertAdvice(envs, cloning.expert)  # to refuse a useless expert at once
     if config.assist:

@@ -8,6 +8,7 @@ from rts_baselines.training.folder import CHECKPOINT_FILE, CONFIG_FILE, read_rec
 from rts_baselines.training.learning import learn
 from rts_baselines.training.run import Run
 from rts_baselines.workers import run_jobs
+from rts_gym.errors import InputError
 
 
 def seeded(config: RunConfig, count: int, folder: Path) -> dict[Path, RunConfig]:
@@ -23,10 +24,10 @@ def train_all(runs: Mapping[Path, RunConfig], jobs: int) -> None:
     """Spend what is left of each run's budget. A cluster's workers must share these folders."""
     for folder, config in runs.items():
         if (folder / CONFIG_FILE).exists() and read_record(folder).config != config:
-            raise ValueError(f"{folder} holds a run with other settings; give another --out")
+            raise InputError(f"{folder} holds a run with other settings; give another --out")
     run_jobs(_finish, list(runs.items()), jobs)
     if lost := [folder for folder in runs if not (folder / CHECKPOINT_FILE).exists()]:
-        raise ValueError(
+        raise InputError(
             f"{lost[0]} was trained on a worker that does not share this machine's files"
         )
 

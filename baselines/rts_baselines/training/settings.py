@@ -1,16 +1,16 @@
 """The settings file: a table for each environment, and within it one for each algorithm."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, TypedDict
 
 import pydantic
-from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
 from rts_agents.learned.policy import Activation, Role
 from rts_baselines.evaluation.suites import SUITES
 from rts_baselines.modelling.benchmark import SUITE as CLASSIFY_SUITE
 from rts_baselines.names import named
 from rts_gym.envs.vector import MAX_ENVS
+from rts_gym.errors import InputError
 from rts_gym.files import FilePath, Strict, read_toml, validated
 
 DEFAULT_SETTINGS = Path(__file__).with_name("settings.toml")
@@ -112,7 +112,7 @@ class AlgorithmSettings(Strict):
     @classmethod
     def _is_small_enough(cls, sizes: list[int]) -> list[int]:
         if sum(sizes) > MAX_HIDDEN_UNITS:
-            raise ValueError(f"the layers may have {MAX_HIDDEN_UNITS:,} units in all")
+            raise InputError(f"the layers may have {MAX_HIDDEN_UNITS:,} units in all")
         return sizes
 
 
@@ -149,5 +149,5 @@ def read_settings(path: FilePath = DEFAULT_SETTINGS) -> dict[str, EnvSettings]:
     """By the id of the environment."""
     tables = validated(SettingsFile, read_toml(path), path).__pydantic_extra__
     if not tables:
-        raise ValueError(f"{path}: there is no table of an environment, such as [RTS-Full-v0]")
+        raise InputError(f"{path}: there is no table of an environment, such as [RTS-Full-v0]")
     return tables

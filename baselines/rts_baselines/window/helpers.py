@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from rts_agents.manager import Recon, Team
 from rts_agents.manager.messages import ArmyOrder, SpareWorkers
+from rts_gym.errors import InputError
 from rts_gym.game.agents import DECISION_TICKS
 from rts_gym.game.commands import Refusal
 from rts_gym.game.player_view import PlayerView
@@ -31,7 +32,7 @@ class Helpers:
     ) -> None:
         self.roles = set(roles)
         if unknown := sorted(self.roles - set(ROLES)):
-            raise ValueError(f"unknown helper {unknown[0]!r}; choose from {', '.join(ROLES)}")
+            raise InputError(f"unknown helper {unknown[0]!r}; choose from {', '.join(ROLES)}")
         self.army_task: Literal["attack", "defend"] = "defend"
         self._seat = games, 0, 0, rules, seed
         self._patience_ticks = patience_ticks

@@ -11,6 +11,7 @@ import pydantic
 from rts_gym.envs.classify.styles import STYLES, Style
 from rts_gym.envs.curriculum import BaseCurriculum, Choices
 from rts_gym.envs.full.tasks import able_agent, pick_game
+from rts_gym.errors import InputError
 from rts_gym.files import Strict, validated
 from rts_gym.game.agents import Agent
 from rts_gym.game.maps import MapSource, open_map
@@ -95,14 +96,14 @@ def _changing(firsts: list[Any], laters: list[Any]) -> list[Agent]:
     changing = pkgutil.resolve_name(CHANGING_STYLE)
     agents = [changing(first, later) for first in firsts for later in laters if first != later]
     if not agents:
-        raise ValueError("`then` must name a style that differs from an `opponent`")
+        raise InputError("`then` must name a style that differs from an `opponent`")
     return agents
 
 
 def _labelled(agent: Agent, label: Style | None) -> Opponent:
     if isinstance(agent, ChangesStyle):
         if label:
-            raise ValueError(f"{agent.name} changes its style, so it cannot have one `label`")
+            raise InputError(f"{agent.name} changes its style, so it cannot have one `label`")
     elif not label and agent.name not in STYLES:
-        raise ValueError(f"{agent.name} needs a `label`: one of {', '.join(STYLES)}")
+        raise InputError(f"{agent.name} needs a `label`: one of {', '.join(STYLES)}")
     return Opponent(agent, label or agent.name)

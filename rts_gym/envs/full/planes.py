@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from enum import IntEnum
-from typing import TypeAlias
 
 import numpy as np
 
@@ -22,8 +21,8 @@ WORTH_SCALE = 1000
 # Stable-Baselines3 takes the shortest axis for the planes, so a side is never shorter than that.
 SHORTEST_SIDE = 16
 
-Stack: TypeAlias = np.ndarray[tuple[int, int, int], np.dtype[np.uint8]]  # [plane, y, x]
-Stacks: TypeAlias = np.ndarray[tuple[int, int, int, int], np.dtype[np.uint8]]
+type Stack = np.ndarray[tuple[int, int, int], np.dtype[np.uint8]]  # [plane, y, x]
+type Stacks = np.ndarray[tuple[int, int, int, int], np.dtype[np.uint8]]
 
 
 class Plane(IntEnum):

@@ -3,12 +3,13 @@
 import operator
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, ClassVar, Literal, NamedTuple, TypeVar
+from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 import pydantic
 
 from rts_gym.envs.curriculum import BaseCurriculum, Choices
+from rts_gym.errors import InputError
 from rts_gym.files import Strict, validated
 from rts_gym.game.agents import Agent
 from rts_gym.game.batch import Batch
@@ -17,8 +18,6 @@ from rts_gym.game.registry import load_agent
 from rts_gym.game.splits import GAMES_PER_SPLIT, Split, game_seed
 from rts_gym.game.terrain import MAX_SIDE
 from rts_gym.rules import Rules, load_rules
-
-T = TypeVar("T")
 
 
 class Task(Strict):
@@ -74,7 +73,7 @@ class Curriculum(BaseCurriculum[Task, _LoadedTask]):
         maps = [open_map(choice) for choice in task.map]
         for source in maps:
             if self.map_side < MAX_SIDE and _side_of(source) > self.map_side:
-                raise ValueError(
+                raise InputError(
                     f"the map {source.name!r} does not fit this env's spaces, which hold "
                     f"{self.map_side} tiles a side: list it in `map` when making the env"
                 )
@@ -89,20 +88,20 @@ class Curriculum(BaseCurriculum[Task, _LoadedTask]):
 
 
 def able_agent(choice: Any, rules: Rules) -> Agent:
-    """The agent, or a ValueError if it cannot play by these rules."""
+    """The agent, or an InputError if it cannot play by these rules."""
     agent = load_agent(choice)
     agent.controller(Batch(0, rules).games, rules)
     return agent
 
 
-def pick_game(
+def pick_game[T](
     generator: np.random.Generator, opponents: list[T], maps: list[MapSource], split: Split
 ) -> tuple[T, MapSource, int, int]:
     """An opponent, a map, a seed of the split and a seat."""
     limits = len(opponents), len(maps), GAMES_PER_SPLIT, 2
     # Raw numbers of 64 bits, as `generator.integers` takes as long as three steps.
     bits = generator.bit_generator.random_raw(len(limits)).tolist()
-    opponent, source, number, seat = map(operator.mod, bits, limits)
+    opponent, source, number, seat = map(operator.mod, bits, limits, strict=True)
     return opponents[opponent], maps[source], game_seed(split, number), seat
 
 

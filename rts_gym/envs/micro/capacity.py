@@ -72,14 +72,14 @@ class Capacity(NamedTuple):
     has_magic: bool
 
     @classmethod
-    def of(cls, scenarios: Sequence[Scenario], units: Units) -> "Capacity":
+    def of(cls, scenarios: Sequence[Scenario], units: Units) -> Capacity:
         kinds = {name for each in scenarios for name in each.first + each.second}
         own = max(len(each.first) for each in scenarios)
         enemies = max(len(each.second) for each in scenarios)
         has_magic = any(units.table[0].magic[units.kind(name)].is_used for name in kinds)
         return cls(own, enemies, tuple(sorted(kinds)), has_magic)
 
-    def holds(self, other: "Capacity") -> bool:
+    def holds(self, other: Capacity) -> bool:
         own, enemies, kinds, _ = other
         return own <= self.own and enemies <= self.enemies and set(kinds) <= set(self.kinds)
 

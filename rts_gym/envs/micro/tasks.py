@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 import pydantic
@@ -15,6 +15,7 @@ from rts_gym.arena.scenarios import Scenario, load_scenario
 from rts_gym.arena.units import Units, load_units
 from rts_gym.envs.curriculum import BaseCurriculum, Choices
 from rts_gym.envs.micro.capacity import Capacity
+from rts_gym.errors import InputError
 from rts_gym.files import Strict, validated
 from rts_gym.game.splits import GAMES_PER_SPLIT, Split, game_seed
 from rts_gym.rules import Rules
@@ -53,7 +54,7 @@ class Episode(NamedTuple):
     seat: int
 
 
-_Pairings: TypeAlias = list[tuple[ArenaAgent, Scenario]]  # a loaded task
+type _Pairings = list[tuple[ArenaAgent, Scenario]]  # a loaded task
 
 
 class MicroCurriculum(BaseCurriculum[Task, _Pairings]):
@@ -73,7 +74,7 @@ class MicroCurriculum(BaseCurriculum[Task, _Pairings]):
     def _require_room(self, scenario: Scenario) -> None:
         if not self.capacity.holds(Capacity.of([scenario], self.units)):
             own, enemies, kinds, _ = self.capacity
-            raise ValueError(
+            raise InputError(
                 f"{scenario.name!r} does not fit this env's spaces, which hold {own} units against "
                 f"{enemies}, of {', '.join(kinds)}: list it in `scenario` when making the env"
             )
@@ -82,7 +83,7 @@ class MicroCurriculum(BaseCurriculum[Task, _Pairings]):
         trial = Batch(1, self.units)
         trial.start(0, scenario, 0, (None, opponent))
         if trial.over[0]:
-            raise ValueError(f"in {scenario.name!r} no unit has a weapon for any enemy")
+            raise InputError(f"in {scenario.name!r} no unit has a weapon for any enemy")
 
     def draw(self, generator: np.random.Generator) -> Episode:
         pairings = self._draw_task(generator)

@@ -11,13 +11,14 @@ from gymnasium.error import ResetNeeded
 from gymnasium.utils import seeding
 from pettingzoo import ParallelEnv
 
-from rts_gym.envs.core import Info
-from rts_gym.envs.layout import CoreT, Layout
+from rts_gym.envs.core import BaseCore, Info
+from rts_gym.envs.layout import Layout
+from rts_gym.errors import InputError
 
 ByAgent = dict[str, Any]
 
 
-class BaseParallelEnv(Layout[CoreT], ParallelEnv):  # type: ignore[misc]
+class BaseParallelEnv[CoreT: BaseCore](Layout[CoreT], ParallelEnv):  # type: ignore[misc]
     """A subclass seats its agents with `_declare_agents`, and starts and plays one game."""
 
     def __init__(self, env_id: str, render_mode: str | None, options: dict[str, Any]) -> None:
@@ -41,7 +42,7 @@ class BaseParallelEnv(Layout[CoreT], ParallelEnv):  # type: ignore[misc]
 
     @abstractmethod
     def _checked_action(self, action: object) -> Any:
-        """One agent's, as `_play` takes it, or a ValueError."""
+        """One agent's, as `_play` takes it, or an InputError."""
 
     @abstractmethod
     def _play(self, actions: ByAgent) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent]:
@@ -89,9 +90,9 @@ class BaseParallelEnv(Layout[CoreT], ParallelEnv):  # type: ignore[misc]
     def _checked_actions(self, actions: object) -> ByAgent:
         """Those of agents that have finished are dropped, as many libraries go on sending them."""
         if not isinstance(actions, Mapping):
-            raise ValueError(f"actions must be a dict by agent, not {type(actions).__name__}")
+            raise InputError(f"actions must be a dict by agent, not {type(actions).__name__}")
         if unknown := [agent for agent in actions if agent not in self.action_spaces]:
-            raise ValueError(f"actions for unknown agents {unknown}: they are {self.agents}")
+            raise InputError(f"actions for unknown agents {unknown}: they are {self.agents}")
         if missing := [agent for agent in self.agents if agent not in actions]:
-            raise ValueError(f"no actions for {missing}")
+            raise InputError(f"no actions for {missing}")
         return {agent: self._checked_action(actions[agent]) for agent in self.agents}

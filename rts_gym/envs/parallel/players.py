@@ -11,6 +11,7 @@ from rts_gym.envs.full.core import FullCore
 from rts_gym.envs.full.env import FullLayout
 from rts_gym.envs.parallel.base import BaseParallelEnv, ByAgent
 from rts_gym.envs.units.env import UnitsLayout
+from rts_gym.errors import InputError
 from rts_gym.game.agents import Agent, Controller
 from rts_gym.rules import Rules
 
@@ -41,7 +42,7 @@ class TwoPlayerEnv(FullLayout, BaseParallelEnv[FullCore]):
 
     def __init__(self, render_mode: str | None = None, **options: Any) -> None:
         if "opponent" in options:
-            raise ValueError(
+            raise InputError(
                 "both players are learners here: for an opponent, use rts_agents.wrappers.Versus"
             )
         options["opponent"] = _Caller(SECOND)

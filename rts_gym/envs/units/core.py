@@ -1,7 +1,7 @@
 """Games of RTS-FullUnits-v0 with a learner in each."""
 
 from collections.abc import Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,7 @@ from rts_gym.envs.units.heads import fill_mask
 from rts_gym.envs.units.tasks import UnitsCurriculum
 from rts_gym.game.state import ARMY, Game, Stance
 
-Tables: TypeAlias = np.ndarray[tuple[int, int, int], np.dtype[np.float32]]
+type Tables = np.ndarray[tuple[int, int, int], np.dtype[np.float32]]
 
 
 class UnitsCore(FullCore):

@@ -16,6 +16,7 @@ from rts_gym.envs.units.entities import COLUMN_NAMES
 from rts_gym.envs.units.heads import head_choices
 from rts_gym.envs.units.tasks import UnitsCurriculum
 from rts_gym.envs.vector import NativeVectorEnv
+from rts_gym.errors import InputError
 from rts_gym.game.agents import DECISION_TICKS
 
 FASTEST_FPS = 60
@@ -41,12 +42,12 @@ class UnitsLayout(FullLayout):
     def action_of(self, *choices: str) -> NDArray[np.int64]:
         """The action with these names from `action_names`, and choice 0 in the other heads."""
         if unknown := [name for name in choices if name not in self.action_names]:
-            raise ValueError(f"unknown choices {unknown}: see action_names")
+            raise InputError(f"unknown choices {unknown}: see action_names")
         action = np.zeros(len(self.heads), np.int64)
         for number, (head, names) in enumerate(self.heads.items()):
             chosen = [names.index(name) for name in choices if name in names]
             if len(chosen) > 1:
-                raise ValueError(f"{choices} has more than one choice for the head {head!r}")
+                raise InputError(f"{choices} has more than one choice for the head {head!r}")
             action[number] = sum(chosen)
         return action
 
@@ -59,7 +60,7 @@ class UnitsLayout(FullLayout):
         is_outside = (rows < 0) | (rows >= sizes)
         if is_outside.any():
             row, head = np.argwhere(is_outside)[0]
-            raise ValueError(
+            raise InputError(
                 f"an action's {list(self.heads)[head]!r} must be from 0 to {sizes[head] - 1}, "
                 f"not {rows[row, head]}"
             )

@@ -5,7 +5,7 @@ A point is a complex number, in tiles from the map's centre: `-point` is its mir
 """
 
 import math
-from typing import Annotated, TypeAlias
+from typing import Annotated
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from rts_gym.compiled import I64, Matrix, Vector, kernel, record
 from rts_gym.compiled.random import Generator, random_below
 from rts_gym.game.terrain import MAX_SIDE, Terrain
 
-Point: TypeAlias = complex
+type Point = complex
 
 _REACHED = 128  # a spare bit of a tile, set during a flood fill
 

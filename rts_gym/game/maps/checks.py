@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from rts_gym.compiled import Matrix
+from rts_gym.errors import InputError
 from rts_gym.game.maps.grids import Square, gaps_to, places_for, regions_of
 from rts_gym.game.maps.spec import MAX_GOLD
 from rts_gym.game.terrain import MAX_MINES, MAX_SIDE, MINE_SIDE, START_SIDE, GameMap, Terrain
@@ -16,7 +17,7 @@ _FARM_SIDE = 2
 _FARM_REACH = 6  # the widest gap between a first hall and its farm
 
 
-class PlaceError(ValueError):
+class PlaceError(InputError):
     """A fault of one start or mine, which a file's reader can trace to its line."""
 
     def __init__(self, message: str, kind: str = "", index: int = 0) -> None:
@@ -25,14 +26,14 @@ class PlaceError(ValueError):
 
 
 def checked(game_map: GameMap) -> GameMap:
-    """A copy in the engine's array types, with MINE under each mine; or else a ValueError."""
+    """A copy in the engine's array types, with MINE under each mine; or else an InputError."""
     terrain = _checked_terrain(game_map.terrain)
     starts = _checked_table(game_map.starts, "starts", ("x", "y"))
     mines = _checked_table(game_map.mines, "mines", ("x", "y", "gold"))
     if len(starts) != 2:
-        raise ValueError(f"a map needs 2 starts, not {len(starts)}")
+        raise InputError(f"a map needs 2 starts, not {len(starts)}")
     if len(mines) > MAX_MINES:
-        raise ValueError(f"a map can have {MAX_MINES} mines, not {len(mines)}")
+        raise InputError(f"a map can have {MAX_MINES} mines, not {len(mines)}")
     _stand_mines(terrain, mines)
     _check_bases(terrain.copy(), [Square(x, y, START_SIDE) for x, y in starts.tolist()])
     return GameMap(terrain, starts, mines)
@@ -41,31 +42,31 @@ def checked(game_map: GameMap) -> GameMap:
 def check_size(terrain: Matrix[Any]) -> None:
     height, width = terrain.shape
     if min(height, width) < MIN_SIDE or max(height, width) > MAX_SIDE:
-        raise ValueError(f"a map has {MIN_SIDE} to {MAX_SIDE} tiles a side, not {width}x{height}")
+        raise InputError(f"a map has {MIN_SIDE} to {MAX_SIDE} tiles a side, not {width}x{height}")
 
 
 def _as_array(rows: Any, name: str) -> Matrix[Any]:
     try:
         return np.asarray(rows)
     except ValueError:
-        raise ValueError(f"the rows of the {name} differ in length") from None
+        raise InputError(f"the rows of the {name} differ in length") from None
 
 
 def _checked_terrain(tiles: Any) -> Matrix[np.uint8]:
     terrain = _as_array(tiles, "terrain")
     if terrain.ndim != 2 or terrain.dtype.kind not in "iu":
-        raise ValueError("terrain must be a two-dimensional array of whole numbers")
+        raise InputError("terrain must be a two-dimensional array of whole numbers")
     check_size(terrain)
     for y, x in np.argwhere(~np.isin(terrain, _MAP_TILES)):
         known = ", ".join(f"{tile.name} ({tile.value})" for tile in _MAP_TILES)
-        raise ValueError(f"the terrain at x {x}, y {y} is {terrain[y, x]}, not one of {known}")
+        raise InputError(f"the terrain at x {x}, y {y} is {terrain[y, x]}, not one of {known}")
     return np.array(terrain, np.uint8, order="C")
 
 
 def _checked_table(rows: Any, name: str, columns: tuple[str, ...]) -> Matrix[np.int64]:
     table = _as_array(rows, name)
     if table.size and (table.shape[1:] != (len(columns),) or table.dtype.kind not in "iu"):
-        raise ValueError(f"{name} must be rows of whole numbers: {', '.join(columns)}")
+        raise InputError(f"{name} must be rows of whole numbers: {', '.join(columns)}")
     return np.array(table.reshape(-1, len(columns)), np.int64, order="C")
 
 
@@ -96,7 +97,7 @@ def _stand_mines(terrain: Matrix[np.uint8], mines: Matrix[np.int64]) -> None:
         _check_ground(terrain, "mine", index, mine, margin=0)
         terrain[mine.tiles()] = Terrain.MINE
     for y, x in np.argwhere(marked & (terrain != Terrain.MINE)):
-        raise ValueError(f"the terrain at x {x}, y {y} is MINE, but no listed mine stands there")
+        raise InputError(f"the terrain at x {x}, y {y} is MINE, but no listed mine stands there")
 
 
 def _check_bases(terrain: Matrix[np.uint8], halls: list[Square]) -> None:

@@ -1,13 +1,13 @@
 """Questions about squares and walks on a grid of tiles. Arrays are indexed [y, x]."""
 
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 import scipy  # loads its parts on first use, so generated maps never wait for them
 
 from rts_gym.compiled import Matrix
 
-Mask: TypeAlias = Matrix[np.bool_]
+type Mask = Matrix[np.bool_]
 
 
 class Square(NamedTuple):

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rts_gym.compiled import Matrix
+from rts_gym.errors import InputError
 from rts_gym.files import FilePath, read_text, write_atomically
 from rts_gym.game.maps.checks import PlaceError, checked
 from rts_gym.game.maps.placement import settle
@@ -60,7 +61,7 @@ def read_map(path: FilePath) -> GameMap:
     except ValueError as error:
         if isinstance(error, PlaceError) and settings[error.kind]:
             raise settings[error.kind][error.index].line.fault(str(error)) from None
-        raise ValueError(f"{path}: {error}") from None
+        raise InputError(f"{path}: {error}") from None
 
 
 @dataclass(frozen=True)
@@ -73,10 +74,10 @@ class _Line:
     def words(self) -> list[str]:
         return self.text.partition("#")[0].lower().split()
 
-    def fault(self, cause: str) -> ValueError:
-        return ValueError(f"{self.path}, line {self.number}: {cause}")
+    def fault(self, cause: str) -> InputError:
+        return InputError(f"{self.path}, line {self.number}: {cause}")
 
-    def unexpected(self, expected: str) -> ValueError:
+    def unexpected(self, expected: str) -> InputError:
         return self.fault(f"expected {expected}, found {self.text[:40]!r}")
 
 
@@ -106,7 +107,7 @@ def _parse(path: FilePath) -> _Contents:
 def _parse_header(path: FilePath, lines: list[_Line]) -> tuple[dict[str, list[_Setting]], _Line]:
     """The settings by their key, and the line that ends them."""
     if not lines:
-        raise ValueError(f"{path}: the file holds no map")
+        raise InputError(f"{path}: the file holds no map")
     if " ".join(lines[0].words) not in (_SIGNATURE, _MOVING_AI_SIGNATURE):
         raise lines[0].unexpected(f"{_SIGNATURE!r} or {_MOVING_AI_SIGNATURE!r}")
     settings: dict[str, list[_Setting]] = defaultdict(list)

@@ -4,6 +4,7 @@ import numpy as np
 import scipy
 
 from rts_gym.compiled import Matrix
+from rts_gym.errors import InputError
 from rts_gym.game.maps.checks import check_size
 from rts_gym.game.maps.grids import Mask, Square, gaps_to, places_for, regions_of, steps_from
 from rts_gym.game.maps.spec import EXPANSION_GOLD, HOME_GOLD, MINE_GAP
@@ -40,7 +41,7 @@ def _mainland(terrain: Matrix[np.uint8]) -> Mask:
     regions = regions_of(grass)
     region_of_each_place = regions[places_for(START_SIDE, grass)]
     if not region_of_each_place.size:
-        raise ValueError("no room for a hall, which needs 6x6 tiles of grass")
+        raise InputError("no room for a hall, which needs 6x6 tiles of grass")
     return regions == np.bincount(region_of_each_place).argmax()
 
 
@@ -62,7 +63,7 @@ def _pick_halls(land: Mask) -> list[Square]:
     first = _cheapest(roomy, -steps_from(anywhere, land), START_SIDE)
     apart = places & (gaps_to(first, START_SIDE, land.shape) >= _BASE_REACH)
     if not apart.any():
-        raise ValueError(f"no room for two halls {_BASE_REACH} tiles apart with a route between")
+        raise InputError(f"no room for two halls {_BASE_REACH} tiles apart with a route between")
     best = roomy & apart if (roomy & apart).any() else apart
     return [first, _cheapest(best, -steps_from(first, land), START_SIDE)]
 
@@ -88,7 +89,7 @@ class _Land:
     def add_home_mine(self, hall: Square) -> Square:
         if mine := self._add_mine(hall, MINE_GAP):
             return mine
-        raise ValueError(f"no room for a mine near the hall at x {hall.x}, y {hall.y}")
+        raise InputError(f"no room for a mine near the hall at x {hall.x}, y {hall.y}")
 
     def add_expansion(self, home: Square, enemy: Square) -> Square | None:
         """A mine by the nearest free place for a hall on this player's half."""

@@ -4,10 +4,11 @@ import copy
 import os
 from os import PathLike
 from pathlib import Path
-from typing import Protocol, TypeAlias
+from typing import Protocol
 
 import numpy as np
 
+from rts_gym.errors import InputError
 from rts_gym.files import validated
 from rts_gym.game.maps.checks import checked
 from rts_gym.game.maps.generator import generate, recipe_for
@@ -17,7 +18,7 @@ from rts_gym.game.terrain import GameMap
 
 MAP_NAMES = tuple(NAMED_SPECS)
 
-MapChoice: TypeAlias = str | PathLike[str] | MapSpec | GameMap
+type MapChoice = str | PathLike[str] | MapSpec | GameMap
 
 
 class MapSource(Protocol):
@@ -42,7 +43,7 @@ def open_map(choice: MapChoice) -> MapSource:
         return _Generated(choice, NAMED_SPECS[choice])
     path = Path(os.path.expanduser(choice))  # noqa: PTH111, as Path's raises for "~nobody.map"
     if not path.is_file():
-        raise ValueError(f"unknown map {str(choice)!r}: give {', '.join(MAP_NAMES)} or a map file")
+        raise InputError(f"unknown map {str(choice)!r}: give {', '.join(MAP_NAMES)} or a map file")
     return _Fixed(path.name, read_map(path))
 
 
@@ -54,7 +55,7 @@ class _Generated:
 
     def draw(self, seed: int) -> GameMap:
         if not isinstance(seed, int | np.integer) or not 0 <= seed < 2**63:
-            raise ValueError(f"a map's seed is a whole number from 0 to 2**63 - 1, not {seed!r}")
+            raise InputError(f"a map's seed is a whole number from 0 to 2**63 - 1, not {seed!r}")
         return generate(self._spec, self._recipes, int(seed))
 
 

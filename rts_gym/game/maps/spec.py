@@ -6,6 +6,7 @@ from typing import Self
 import pydantic
 from pydantic import Field
 
+from rts_gym.errors import InputError
 from rts_gym.files import Strict
 from rts_gym.game.terrain import MAX_SIDE
 
@@ -45,16 +46,16 @@ class MapSpec(Strict):
     @pydantic.model_validator(mode="after")
     def _fits_on_the_land(self) -> Self:
         if self.sea and self.size < MIN_ISLAND_SIZE:
-            raise ValueError(f"a map with a sea needs a size of at least {MIN_ISLAND_SIZE}")
+            raise InputError(f"a map with a sea needs a size of at least {MIN_ISLAND_SIZE}")
         farthest = int((self.land_side - 2 * BASE_MARGIN) * math.sqrt(2))
         if (self.base_distance or 0) > farthest:
-            raise ValueError(f"base_distance can be at most {farthest} on a map of this size")
+            raise InputError(f"base_distance can be at most {farthest} on a map of this size")
         nearest = self.land_side - 2 * BASE_MARGIN  # with a sea, both bases lie on the shore
         if self.sea and (self.base_distance or nearest) < nearest:
-            raise ValueError(f"base_distance must be at least {nearest} on an island of this size")
+            raise InputError(f"base_distance must be at least {nearest} on an island of this size")
         most_mines = min(self.land_side**2 // (2 * _TILES_PER_MINE), 8)
         if self.mines > most_mines:
-            raise ValueError(f"mines can be at most {most_mines} on a map of this size")
+            raise InputError(f"mines can be at most {most_mines} on a map of this size")
         return self
 
 

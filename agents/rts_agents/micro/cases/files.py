@@ -3,11 +3,12 @@
 import functools
 import json
 from pathlib import Path
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 from rts_agents.micro.cases.schema import Case, CaseBase, Settings
 from rts_agents.micro.cases.storage import case_label, store
 from rts_gym.arena.units import UnitsChoice, load_units
+from rts_gym.errors import InputError
 from rts_gym.files import (
     MAX_FILE_BYTES,
     FilePath,
@@ -20,7 +21,7 @@ from rts_gym.files import (
 
 SHIPPED = ("heroes-14", "heroes-5")  # named after the scenarios that they were taught in
 
-CasesChoice: TypeAlias = FilePath | CaseBase
+type CasesChoice = FilePath | CaseBase
 
 
 class _File(Strict):
@@ -33,7 +34,7 @@ class _File(Strict):
 
 
 def load_cases(choice: CasesChoice = "heroes-14", units: UnitsChoice = None) -> CaseBase:
-    """A shipped base, or the one in a file. Raises ValueError for a bad file."""
+    """A shipped base, or the one in a file. Raises InputError for a bad file."""
     if isinstance(choice, CaseBase):
         return choice
     if choice in SHIPPED:
@@ -60,7 +61,7 @@ def save_cases(base: CaseBase, path: FilePath) -> None:
         lines += ["", "[[cases]]", *_case_lines(case)]
     text = ("\n".join(lines) + "\n").encode()
     if len(text) > MAX_FILE_BYTES:
-        raise ValueError(f"{path}: these cases need over the {MAX_FILE_BYTES:,} bytes of a file")
+        raise InputError(f"{path}: these cases need over the {MAX_FILE_BYTES:,} bytes of a file")
     write_atomically(path, text)
 
 

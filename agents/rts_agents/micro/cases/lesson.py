@@ -23,6 +23,7 @@ from rts_gym.arena.python_agent import ArenaView
 from rts_gym.arena.registry import load_agent
 from rts_gym.arena.scenarios import ScenarioChoice
 from rts_gym.arena.units import UnitsChoice
+from rts_gym.errors import InputError
 from rts_gym.files import validated
 
 
@@ -99,7 +100,7 @@ class Lesson:
         """Keep the situation, with the actions and behaviours now in force, as the base's last
         case. The keywords are a `Condition`, beside what the actions need."""
         if self.outcome:
-            raise ValueError("the fight is over, so there is no situation to keep")
+            raise InputError("the fight is over, so there is no situation to keep")
         mind, units = self.mind, self.batch.units
         case = case_from(name, note, *self._feasible_draft(), units)
         army = self.batch.bouts[0].fight.armies[self.seat]
@@ -130,5 +131,5 @@ class Lesson:
     def _living(self, slots: Iterable[int]) -> list[int]:
         chosen, living = list(slots), slots_of(self._present(), OWN)
         if strangers := [slot for slot in chosen if slot not in living]:
-            raise ValueError(f"no living own unit has the slot {strangers[0]!r}")
+            raise InputError(f"no living own unit has the slot {strangers[0]!r}")
         return list(map(int, chosen))

@@ -6,6 +6,7 @@ from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from rts_gym.arena.schema import MAX_HP, Mana
 from rts_gym.arena.state import MAX_UNITS
+from rts_gym.errors import InputError
 from rts_gym.files import Strict
 
 EVERY_KIND = "all"  # in place of a unit's name, among behaviours
@@ -82,7 +83,7 @@ class Action(Strict):
     def _has_its_objects(self) -> Self:
         for key in ("spell", "target", "to"):
             if (is_needed := key in _NEEDED_BY.get(self.do, ())) == (getattr(self, key) is None):
-                raise ValueError(f"{self.do} {'needs' if is_needed else 'takes no'} `{key}`")
+                raise InputError(f"{self.do} {'needs' if is_needed else 'takes no'} `{key}`")
         return self
 
 
@@ -118,7 +119,7 @@ class Case(Strict):
     @classmethod
     def _names_each_kind_once(cls, table: Any) -> Any:
         if isinstance(table, dict) and len(set(map(_plain, table))) < len(table):
-            raise ValueError("a kind is named twice, in different spellings")
+            raise InputError("a kind is named twice, in different spellings")
         return table
 
 
@@ -128,6 +129,6 @@ class CaseBase(Strict):
     settings: Settings = Settings()
     cases: tuple[Case, ...] = ()
 
-    def with_cases(self, *cases: Case) -> "CaseBase":
+    def with_cases(self, *cases: Case) -> CaseBase:
         """The same base with these cases in place of its own."""
         return self.model_copy(update={"cases": cases})

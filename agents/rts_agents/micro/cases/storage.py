@@ -27,6 +27,7 @@ from rts_agents.micro.cases.schema import (
 )
 from rts_gym.arena.units import Units
 from rts_gym.compiled import new_records
+from rts_gym.errors import InputError
 from rts_gym.files import blaming
 
 _FIGURES = ("hp", "mana", "x", "y", "activity")
@@ -45,7 +46,7 @@ def method_of(settings: Settings) -> Any:
 
 
 def store(base: CaseBase, units: Units) -> Any:
-    """An array of `StoredCase`. A ValueError names the case and the field at fault."""
+    """An array of `StoredCase`. An InputError names the case and the field at fault."""
     stored = new_records(StoredCase, len(base.cases))
     for number, case in enumerate(base.cases):
         with blaming(case_label(number, case.name)):
@@ -86,9 +87,9 @@ def _store_roll(key: str, army: Sequence[Unit], roll: Any, units: Units) -> None
             kind, spec = units.kind(unit.unit), units.spec.units[unit.unit]
         for field, most in (("hp", spec.hp + spec.shields), ("mana", spec.mana)):
             if getattr(unit, field) > most:
-                raise ValueError(f"{key}.{place}.{field}: a {unit.unit} has at most {most}")
+                raise InputError(f"{key}.{place}.{field}: a {unit.unit} has at most {most}")
         if slots.index(unit.slot) != place:
-            raise ValueError(f"{key}.{place}.slot: two units have the slot {unit.slot}")
+            raise InputError(f"{key}.{place}.slot: two units have the slot {unit.slot}")
         roll.units[unit.slot] = (kind, *(getattr(unit, field) for field in _FIGURES), 0)
     roll.alive, roll.living, roll.ranked[: len(slots)] = set_of(slots), len(slots), slots
 
@@ -96,7 +97,7 @@ def _store_roll(key: str, army: Sequence[Unit], roll: Any, units: Units) -> None
 def _caster_of(spell: str, units: Units) -> int:
     casters = {each.spell.name: name for name, each in units.spec.units.items() if each.spell}
     if spell not in casters:
-        raise ValueError(f"the spell {spell!r} is not one of {', '.join(casters)}")
+        raise InputError(f"the spell {spell!r} is not one of {', '.join(casters)}")
     return units.kind(casters[spell])
 
 
@@ -115,14 +116,14 @@ def store_action(action: Action, slot: int, situation: Any, solution: Any, units
     if action.spell is not None:
         with blaming("spell"):
             if _caster_of(action.spell, units) != kind:
-                raise ValueError(f"a {name} cannot cast {action.spell}")
+                raise InputError(f"a {name} cannot cast {action.spell}")
     if action.do == "drink" and not spec.potion:
-        raise ValueError(f"do: a {name} carries no potion")
+        raise InputError(f"do: a {name} carries no potion")
     heals = action.do == "cast" and spec.spell is not None and spec.spell.effect == "heal"
     if action.target is not None and action.target not in slots_of(
         situation, OWN if heals else ENEMY
     ):
-        raise ValueError(
+        raise InputError(
             f"target: no {'own unit' if heals else 'enemy'} has the slot {action.target}"
         )
     solution.jobs[slot] = (Task[action.do.upper()], action.target or 0, *(action.to or (0, 0)))

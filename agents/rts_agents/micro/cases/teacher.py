@@ -28,6 +28,7 @@ from rts_gym.arena.registry import load_agent
 from rts_gym.arena.scenarios import load_scenario
 from rts_gym.arena.schema import UnitSpec
 from rts_gym.arena.units import UnitsChoice, load_units
+from rts_gym.errors import InputError
 from rts_gym.files import Strict
 from rts_gym.game.splits import GAMES_PER_SPLIT, game_seed
 
@@ -64,7 +65,7 @@ class Teacher:
 
     def __init__(self, course: Course, units: UnitsChoice = None) -> None:
         if not isinstance(load_agent(course.opponent), ScriptAgent):
-            raise ValueError(f"the teacher's opponent must be a script, not {course.opponent!r}")
+            raise InputError(f"the teacher's opponent must be a script, not {course.opponent!r}")
         self.course, self.units = course, load_units(units)
         self.base = CaseBase(settings=course.settings)
         self._scenario = load_scenario(course.scenario)

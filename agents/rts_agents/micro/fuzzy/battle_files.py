@@ -11,6 +11,7 @@ from pydantic import Field, create_model
 
 from rts_agents.micro.fuzzy.battles import Battles
 from rts_gym.arena.units import PROTOSS
+from rts_gym.errors import InputError
 from rts_gym.files import FilePath, read_text, validated
 
 COLUMNS = ("battle", *PROTOSS, "score")
@@ -25,7 +26,7 @@ _TOTAL = re.compile(r"(grand |sub)?totals?:?|sum:?")
 
 
 def read_battles(path: FilePath) -> Battles:
-    """Raises a ValueError that names the file, the row and the cause."""
+    """Raises an InputError that names the file, the row and the cause."""
     lines = io.StringIO(read_text(path)).readlines()
     skipped, delimiter = _find_header(lines, path)
     (place, header), *rows = _rows(lines, skipped, delimiter, path)
@@ -38,7 +39,7 @@ def read_battles(path: FilePath) -> Battles:
     for place, row in named:
         battle = row.pop("battle", "").casefold()
         if _TOTAL.fullmatch(battle):
-            raise ValueError(f"{place}: {battle!r} is no army: remove the row of totals")
+            raise InputError(f"{place}: {battle!r} is no army: remove the row of totals")
         numbers.append(battles.setdefault(battle or place, len(battles)))
         amounts.append(_amounts(row, place, doubts_points))
     table = np.array(amounts).reshape(-1, len(PROTOSS) + 1)
@@ -56,7 +57,7 @@ def _rows(
             if any(cells := [cell.strip() for cell in row]):
                 yield f"{path}, row {number}", cells
     except csv.Error as error:
-        raise ValueError(f"{path}, row {number + 1}: {error}") from None
+        raise InputError(f"{path}, row {number + 1}: {error}") from None
 
 
 def _find_header(lines: list[str], path: FilePath) -> tuple[int, str]:
@@ -66,7 +67,7 @@ def _find_header(lines: list[str], path: FilePath) -> tuple[int, str]:
             names = set(map(_column_name, line.split(delimiter)))
             if "score" in names and not names.isdisjoint(PROTOSS):
                 return number, delimiter
-    raise ValueError(f"{path}: no row names the columns: score, and some of {', '.join(PROTOSS)}")
+    raise InputError(f"{path}: no row names the columns: score, and some of {', '.join(PROTOSS)}")
 
 
 def _column_name(cell: str) -> str:
@@ -78,11 +79,11 @@ def _columns(header: list[str], place: str) -> list[str]:
     columns = list(map(_column_name, header))
     for name in filter(None, columns):
         if name not in COLUMNS:
-            raise ValueError(
+            raise InputError(
                 f"{place}: the column {name[:60]!r} is not one of {', '.join(COLUMNS)}"
             )
         if columns.count(name) > 1:
-            raise ValueError(f"{place}: the column {name!r} appears twice")
+            raise InputError(f"{place}: the column {name!r} appears twice")
     while not columns[-1]:
         columns.pop()
     return columns
@@ -90,10 +91,10 @@ def _columns(header: list[str], place: str) -> list[str]:
 
 def _named_cells(columns: list[str], cells: list[str], place: str) -> dict[str, str]:
     if len(cells) < len(columns):
-        raise ValueError(f"{place}: {len(cells)} cells under a header of {len(columns)}")
+        raise InputError(f"{place}: {len(cells)} cells under a header of {len(columns)}")
     pairs = list(itertools.zip_longest(columns, cells))
     if stray := [cell for name, cell in pairs if cell and not name]:
-        raise ValueError(f"{place}: {stray[0][:60]!r} is in a column without a name")
+        raise InputError(f"{place}: {stray[0][:60]!r} is in a column without a name")
     return {name: cell for name, cell in pairs if name}
 
 
@@ -119,7 +120,7 @@ def _amounts(row: dict[str, str], place: str, doubts_points: bool) -> list[float
 def _with_point(number: str, place: str, doubts_points: bool) -> str:
     may_part_thousands = "," in number and not _DECIMAL_COMMA.fullmatch(number)
     if may_part_thousands or ("." in number and doubts_points):
-        raise ValueError(
+        raise InputError(
             f"{place}: {number[:60]!r} is ambiguous: "
             "use commas between cells, decimal points, and no thousands separator"
         )

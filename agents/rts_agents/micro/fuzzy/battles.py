@@ -11,6 +11,7 @@ from rts_gym.arena.batch import Batch
 from rts_gym.arena.registry import load_agent
 from rts_gym.arena.scenarios import Scenario, random_mix
 from rts_gym.compiled import Matrix, Vector
+from rts_gym.errors import InputError
 from rts_gym.game.splits import game_seed
 
 MIN_BATTLES, MAX_SIMULATED = 5, 20_000
@@ -31,17 +32,17 @@ class Battles:
     def count(self) -> int:
         return len(np.unique(self.numbers))
 
-    def split(self, seed: int) -> tuple["Battles", "Battles"]:
+    def split(self, seed: int) -> tuple[Battles, Battles]:
         """Battles to learn from, and others held out. A battle's two armies stay together."""
         if self.count < MIN_BATTLES:
-            raise ValueError(
+            raise InputError(
                 f"{self.source}: {self.count} battles are too few: give {MIN_BATTLES} or more"
             )
         shuffled = np.random.default_rng(seed).permutation(np.unique(self.numbers))
         is_held = np.isin(self.numbers, shuffled[: round(HELD_OUT_SHARE * self.count)])
         return self._rows(~is_held), self._rows(is_held)
 
-    def _rows(self, chosen: Vector[np.bool_]) -> "Battles":
+    def _rows(self, chosen: Vector[np.bool_]) -> Battles:
         return Battles(self.armies[chosen], self.scores[chosen], self.numbers[chosen], self.source)
 
 
@@ -51,7 +52,7 @@ def simulate_battles(count: int) -> Battles:
     Each side draws its own types. Its score is the price of the enemies that it destroyed.
     """
     if not MIN_BATTLES <= count <= MAX_SIMULATED:
-        raise ValueError(f"simulate from {MIN_BATTLES} to {MAX_SIMULATED:,} battles, not {count}")
+        raise InputError(f"simulate from {MIN_BATTLES} to {MAX_SIMULATED:,} battles, not {count}")
     rows = [row for number in range(count) for row in _fight(game_seed("train", number))]
     armies, scores = (np.array(column, np.float64) for column in zip(*rows, strict=True))
     return Battles(armies, scores, np.arange(count).repeat(2), "simulation")

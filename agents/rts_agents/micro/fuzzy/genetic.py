@@ -1,7 +1,7 @@
 """The genetic algorithm that learns a measure. A chromosome is a column of 255 real numbers."""
 
 from collections.abc import Callable
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from pydantic import Field
@@ -15,7 +15,7 @@ GENES = SETS - 1
 ELITE_SHARE = 0.1
 FIRST_STEP, LAST_STEP = 0.3, 0.01  # a mutation's standard deviation falls geometrically
 
-Population: TypeAlias = Matrix[np.float64]
+type Population = Matrix[np.float64]
 
 
 class Breeding(Strict):

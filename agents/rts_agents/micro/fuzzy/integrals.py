@@ -16,6 +16,7 @@ from rts_gym.arena.state import Army, Fight, UnitTable
 from rts_gym.arena.units import PROTOSS
 from rts_gym.compiled import I8, Matrix, Vector, entry, kernel, record
 from rts_gym.compiled.bits import members
+from rts_gym.errors import InputError
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -96,13 +97,13 @@ def _fill_terms(
                 weights[row, kind], places[row, kind] = _term(integral, armies[row], kind)
 
 
-def terms(integral: Integral, armies: Matrix[np.float64]) -> "csr_array":
+def terms(integral: Integral, armies: Matrix[np.float64]) -> csr_array:
     """The matrix that turns `coefficients` into the powers of armies, given a column a type."""
     from scipy.sparse import csr_array  # slow to import, and of no use to the searches
 
     armies = np.ascontiguousarray(armies, np.float64)
     if armies.shape[1:] != (TYPES,) or not np.all(np.isfinite(armies) & (armies >= 0)):
-        raise ValueError(f"an army is a row of {TYPES} finite numbers, none of them negative")
+        raise InputError(f"an army is a row of {TYPES} finite numbers, none of them negative")
     weights, places = np.zeros(armies.shape), np.zeros(armies.shape, np.int64)
     _fill_terms(integral, armies, weights, places)
     used = np.nonzero(weights)

@@ -9,6 +9,7 @@ from rts_agents.micro.fuzzy.genetic import GENES, Breeding, evolve
 from rts_agents.micro.fuzzy.integrals import Integral, coefficients, terms
 from rts_agents.micro.fuzzy.measure import SET_NAMES, HpExponent, IntegralName, Measure
 from rts_gym.compiled import Matrix, Vector
+from rts_gym.errors import InputError
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -39,7 +40,7 @@ class _Sample(NamedTuple):
     """Battles prepared for one integral."""
 
     integral: Integral
-    terms: "csr_array"
+    terms: csr_array
     scores: Vector[np.float64]
 
     def powers(self, measures: Matrix[np.float64]) -> Matrix[np.float64]:
@@ -88,7 +89,7 @@ def _scales(battles: Battles) -> tuple[float, float]:
     most_units, best_score = float(battles.armies.sum(axis=1).max()), float(battles.scores.max())
     if not (most_units and best_score):
         missing = "scored" if most_units else "has a unit"
-        raise ValueError(f"{battles.source}: no army {missing} in the battles to learn from")
+        raise InputError(f"{battles.source}: no army {missing} in the battles to learn from")
     return most_units, best_score
 
 

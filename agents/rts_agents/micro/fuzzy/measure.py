@@ -2,7 +2,7 @@
 
 import functools
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import Field, field_validator
@@ -18,6 +18,7 @@ from rts_agents.micro.fuzzy.integrals import (
 from rts_gym.arena.state import Fight
 from rts_gym.arena.units import PROTOSS, Units
 from rts_gym.compiled import Matrix, Vector, new_records
+from rts_gym.errors import InputError
 from rts_gym.files import FilePath, Strict, read_json, validated
 
 SHIPPED_FILE = Path(__file__).with_name("measure.json")
@@ -47,9 +48,9 @@ class Measure(Strict):
     @classmethod
     def _has_every_set(cls, values: dict[str, float]) -> dict[str, float]:
         if unknown := sorted(values.keys() - SET_NAMES):
-            raise ValueError(f"{unknown[0]!r} is not a set of types, written as in {SET_NAMES[-1]}")
+            raise InputError(f"{unknown[0]!r} is not a set of types, written as in {SET_NAMES[-1]}")
         if missing := [name for name in SET_NAMES if name not in values]:
-            raise ValueError(f"{len(missing)} sets have no value, the first being {missing[0]!r}")
+            raise InputError(f"{len(missing)} sets have no value, the first being {missing[0]!r}")
         return values
 
     def table(self) -> Any:
@@ -64,10 +65,10 @@ class Measure(Strict):
         return terms(self._integral, armies) @ self._coefficients()
 
     def check(self, fight: Fight, units: Units) -> None:
-        """Raise a ValueError if a unit of either side is of a type that has no measure."""
+        """Raise an InputError if a unit of either side is of a type that has no measure."""
         kinds = {int(kind) for army in fight.armies for kind in army.kind[: army.slots]}
         if strangers := [units.names[kind] for kind in sorted(kinds) if kind >= TYPES]:
-            raise ValueError(
+            raise InputError(
                 f"the fuzzy evaluation knows only {', '.join(PROTOSS)}, and this fight has "
                 f"{', '.join(strangers)}: use the same search with LTD2"
             )
@@ -81,11 +82,11 @@ class Measure(Strict):
         return coefficients(self._integral, column).ravel() / self.most_units
 
 
-MeasureChoice: TypeAlias = FilePath | Measure | None
+type MeasureChoice = FilePath | Measure | None
 
 
 def load_measure(choice: MeasureChoice = None) -> Measure:
-    """The measure in a JSON file, or the shipped one for None. Raises ValueError for a bad file."""
+    """The measure in a JSON file, or the shipped one for None. Raises InputError for a bad file."""
     if isinstance(choice, Measure):
         return choice
     return _shipped() if choice is None else _read(choice)

@@ -4,6 +4,7 @@ from enum import IntEnum
 
 from rts_gym.compiled import kernel
 from rts_gym.game.bitboards import empty, has_bit, set_bit
+from rts_gym.game.danger import is_shunned
 from rts_gym.game.grid import (
     NOWHERE,
     SIDES,
@@ -16,6 +17,8 @@ from rts_gym.game.state import (
     Player,
 )
 from rts_gym.game.terrain import Terrain
+
+CHOPPING_MARGIN = 1  # from a tree to whoever chops it
 
 
 class Wanted(IntEnum):
@@ -47,7 +50,8 @@ def _is_wanted(game: Game, player: Player, tile: int, domain: int, wanted: Wante
     if not _touches_forest(player, tile):
         return False
     is_taken = not is_free(game, tile, domain) and occupant(game, tile, domain).seat == player.seat
-    return not is_taken and tree_beside(player, tile) != NOWHERE
+    has_tree = not is_taken and tree_beside(player, tile) != NOWHERE
+    return has_tree and not is_shunned(player, tile, CHOPPING_MARGIN + 1)
 
 
 @kernel

@@ -17,7 +17,7 @@ from rts_gym.game.lookup import (
     unit_of,
 )
 from rts_gym.game.roster import remove_unit
-from rts_gym.game.state import MAX_SHOTS, NOBODY, Game, Order, Shot, Unit
+from rts_gym.game.state import LOST_SITES, MAX_SHOTS, NOBODY, Game, Order, Shot, Unit
 from rts_gym.game.vision import can_see, notice
 from rts_gym.rules.damage import full_damage, roll_damage
 from rts_gym.rules.tables import Domain, Role
@@ -60,20 +60,29 @@ def _raise_alarm(game: Game, shot: Shot, victim: Unit) -> None:
 
 
 @kernel
+def _kill(game: Game, shot: Shot, victim: Unit) -> None:
+    player = owner_of(game, victim)
+    enemy = enemy_of(game, player)
+    player.tally.units_lost += 1
+    if victim.unfinished:
+        lost = player.lost_sites[player.tally.sites_lost % LOST_SITES]
+        lost.tick, lost.tile = game.tick, victim.tile
+        player.tally.sites_lost += 1
+    if shot.seat == enemy.seat and shot.storm and enemy.habits.revision == 1:
+        notice(game, enemy, victim)  # such a player learns of every kill, even in fog
+    if shot.seat == enemy.seat and can_see(game, enemy, victim):
+        enemy.tally.worth_destroyed += kind_of(game, victim).worth
+    remove_unit(game, victim)
+
+
+@kernel
 def _wound(game: Game, shot: Shot, victim: Unit, full: int) -> None:
     victim.hp -= min(roll_damage(game.generator, full), victim.hp)
     victim.hit_at = game.tick
-    if victim.seat != shot.seat and shot.storm and victim.hp == 0:
-        notice(game, game.players[shot.seat], victim)  # or a bombard would shell the ruins for ever
     if victim.seat != shot.seat and not shot.storm:
         _raise_alarm(game, shot, victim)
     if victim.hp == 0:
-        player = owner_of(game, victim)
-        enemy = enemy_of(game, player)
-        player.tally.units_lost += 1
-        if shot.seat == enemy.seat and can_see(game, enemy, victim):
-            enemy.tally.worth_destroyed += kind_of(game, victim).worth
-        remove_unit(game, victim)
+        _kill(game, shot, victim)
 
 
 @kernel

@@ -12,8 +12,9 @@ from rts_gym.game.fields import UNREACHED, downhill, flood
 from rts_gym.game.grid import NOWHERE, TILES, centre_of, near, tile_at
 from rts_gym.game.lookup import as_seen_by, enemy_of
 from rts_gym.game.roster import add_unit, exit_tile
+from rts_gym.game.skills.militia import LARGEST_MOB
 from rts_gym.game.skills.sites import site_near
-from rts_gym.game.state import ARMY, Game, Player, Stance
+from rts_gym.game.state import ARMY, SKILLS_REVISION, Game, Player, Stance
 from rts_gym.game.terrain import START_SIDE, GameMap, Terrain
 from rts_gym.game.vision import update_vision
 from rts_gym.rules import Rules
@@ -149,6 +150,7 @@ def _add_peasant(game: Game, player: Player) -> None:
 def _form_habits(player: Player) -> None:
     habits, army = player.habits, player.squads[ARMY]
     habits.employs_workers = habits.repairs = habits.guards_workers = True
+    habits.revision, habits.largest_mob = SKILLS_REVISION, LARGEST_MOB
     habits.gold_percent = START_GOLD_PERCENT
     army.stance, army.post = Stance.GATHER, player.rally
     for squad in player.squads:

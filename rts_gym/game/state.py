@@ -28,6 +28,9 @@ SEARCH_BUDGET = 400
 COST_BUCKETS = 512  # dearer routes than this count as equally dear
 LOG_ROOM = 1024
 SQUADS = 8
+LOST_SITES = 4
+# Of the standing skills. A replay runs them again, so it names the revision that it was played by.
+SKILLS_REVISION = 2
 NO_SQUAD, ARMY = 0, 1  # new soldiers join ARMY; the other squads are for deciders to fill
 
 BAND_WORDS = 8  # a bitboard is worked on in bands, as most of it is empty
@@ -124,6 +127,16 @@ class Sighting:
     tile: I16
     hp: I16
     kind: I8
+    unfinished: bool
+    storms: I16  # cast at it since
+
+
+@record
+class LostSite:
+    """Where the enemy destroyed an unfinished building."""
+
+    tick: I32
+    tile: I16
 
 
 @record
@@ -159,11 +172,15 @@ class Squad:
 class Habits:
     """Which standing skills run, and their memory."""
 
+    revision: I8
     employs_workers: bool
     repairs: bool
     guards_workers: bool
+    largest_mob: I16  # of workers, against soldiers
     gold_percent: I8
     scout_leg: I8
+    intruder: I16  # the tile of an enemy building by the base, and the towers that guard it
+    intruder_towers: I16
     scout: I32
     no_wood_until: I32
     sweep_cursor: I32
@@ -174,6 +191,7 @@ class Tally:
     commands: I64  # a running hash of every accepted command
     first_attack_at: I32
     units_lost: I32
+    sites_lost: I32
     worth_destroyed: I32  # of the enemies that it saw die
     illegal_actions: I32
     refusal: I8  # of the latest macro action
@@ -226,6 +244,7 @@ class Player:
     swept: Bitboard  # seen during the present search for buildings
     outdated: Bitboard  # where the chart differs from the terrain
     known_gold: Annotated[Vector[np.int32], MAX_MINES]
+    lost_sites: Annotated[Sequence[LostSite], LOST_SITES]  # the latest few
     sighting_of: Annotated[Vector[np.int16], SLOTS]  # by the enemy's slot
     sightings: Annotated[Sequence[Sighting], MAX_SIGHTINGS]
     chart: Annotated[Vector[np.int8], TILES]  # the terrain as last seen

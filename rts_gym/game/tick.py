@@ -7,8 +7,8 @@ from rts_gym.compiled.random import random_below
 from rts_gym.game.lookup import is_alive
 from rts_gym.game.schedule import may_be_due, next_due
 from rts_gym.game.shots import land_shots
+from rts_gym.game.skills.defence import defend_base
 from rts_gym.game.skills.income import REVIEW_TICKS, employ_workers, send_repairer
-from rts_gym.game.skills.militia import guard_workers
 from rts_gym.game.skills.reflexes import react
 from rts_gym.game.skills.scouting import guide_scout
 from rts_gym.game.skills.squads import steer_squads
@@ -21,8 +21,7 @@ from rts_gym.rules.tables import TICKS_PER_SECOND
 @kernel
 def _run_standing_skills(game: Game, player: Player) -> None:
     habits = player.habits
-    if habits.guards_workers:
-        guard_workers(game, player)
+    defend_base(game, player)
     if is_alive(game, habits.scout):
         guide_scout(game, player)
     if habits.employs_workers:

@@ -75,6 +75,7 @@ def notice(game: Game, player: Player, enemy: Unit) -> None:
     sighting = player.sightings[index if index >= 0 else _new_sighting(player, enemy)]
     sighting.tick, sighting.tile = game.tick, enemy.tile
     sighting.hp, sighting.kind = enemy.hp, enemy.kind
+    sighting.unfinished, sighting.storms = enemy.unfinished, 0
 
 
 @kernel

@@ -14,7 +14,7 @@ from rts_gym.arena.scripts import Script
 from rts_gym.arena.state import MAX_UNITS
 from rts_gym.errors import InputError
 from rts_gym.files import FilePath, Strict, parse_json, read_bytes, validated, write_atomically
-from rts_gym.game.state import Order
+from rts_gym.game.state import SKILLS_REVISION, Order
 from rts_gym.rules.schema import RulesFile
 
 SUFFIX = ".replay"
@@ -33,7 +33,6 @@ GivenOrder = tuple[Number, Seat, Annotated[int, Field(ge=0, lt=MAX_UNITS)], Numb
 
 
 class _Header(Strict):
-    format_version: Literal[1] = 1
     players: tuple[Name, Name]  # by seat
     seat: Seat  # the learner's, or the first agent's
     seed: int = Field(ge=0, lt=2**63)
@@ -49,7 +48,9 @@ class _Header(Strict):
 
 
 class GameReplay(_Header):
+    format_version: Literal[1, 2] = 2
     kind: Literal["game"] = "game"
+    skills_revision: int = Field(default=1, ge=1, le=SKILLS_REVISION)  # version 1 has no such key
     rules: RulesFile | None = None  # unless they were the standard ones
     terrain: Long[Long[Number]]
     starts: Long[tuple[Number, Number]]
@@ -71,6 +72,7 @@ class Commander(Strict):
 
 
 class FightReplay(_Header):
+    format_version: Literal[1] = 1
     kind: Literal["fight"] = "fight"
     rules: UnitsFile | None = None
     scenario: Scenario

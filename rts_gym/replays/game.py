@@ -17,7 +17,7 @@ from rts_gym.game.commands import Refusal, command
 from rts_gym.game.lookup import is_alive, unit_of
 from rts_gym.game.maps import open_map
 from rts_gym.game.start import Terms, start_game
-from rts_gym.game.state import LOG_ROOM, NOBODY, Game
+from rts_gym.game.state import LOG_ROOM, NOBODY, SKILLS_REVISION, Game
 from rts_gym.game.terrain import GameMap
 from rts_gym.game.tick import advance
 from rts_gym.replays.files import Command, GameReplay, Moment, printable
@@ -86,6 +86,7 @@ class GameRecorder(Batch):
             players=(names[0], names[1]),
             seat=sides[0].seat,
             seed=seed,
+            skills_revision=SKILLS_REVISION,
             rules_digest=self.rules.digest,
             rules=None if self.rules.spec == load_rules().spec else self.rules.spec,
             terrain=game_map.terrain.tolist(),
@@ -161,6 +162,7 @@ class GamePlayback(Playback):
     def _restart(self) -> None:
         terms = [Terms(*seat) for seat in self.replay.terms]
         start_game(self.games, 0, self.rules, self._map, self.replay.seed, terms)
+        self.games["players"]["habits"]["revision"] = self.replay.skills_revision
         self._waiting: list[Moment] = self.replay.moments[::-1]
         self._play_to(0)
 

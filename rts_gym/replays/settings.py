@@ -16,7 +16,7 @@ from rts_gym.game.commands import Refusal
 from rts_gym.game.grid import NOWHERE, TILES
 from rts_gym.game.lookup import SLOT_MASK
 from rts_gym.game.skills.scouting import LEGS
-from rts_gym.game.state import NOBODY, SLOTS, SQUADS, Stance
+from rts_gym.game.state import MAX_UNITS, NOBODY, SLOTS, SQUADS, Stance
 from rts_gym.game.terrain import Terrain
 from rts_gym.replays.files import Change
 from rts_gym.rules.tables import MAX_SIGHT
@@ -42,6 +42,7 @@ CHECKS: dict[str, Check] = {
     "habits.employs_workers": _FLAG,
     "habits.repairs": _FLAG,
     "habits.guards_workers": _FLAG,
+    "habits.largest_mob": _up_to(MAX_UNITS),
     "habits.gold_percent": _up_to(100),
     "habits.scout": is_id,
     "habits.scout_leg": _up_to(LEGS),

@@ -1,13 +1,17 @@
 """Keep workers busy: at gold and wood in the wanted ratio, and at repairs."""
 
+from collections.abc import Sequence
+
 from rts_gym.compiled import kernel
 from rts_gym.game.commands import Refusal, command
+from rts_gym.game.danger import is_shunned
 from rts_gym.game.fields import UNREACHED
-from rts_gym.game.grid import NOWHERE, centre_of, gap
+from rts_gym.game.grid import NOWHERE, centre_of, gap, nearest_tile
 from rts_gym.game.harvest import nearest_depot, nearest_tree
 from rts_gym.game.lookup import each
-from rts_gym.game.skills.making import is_available, nearest_worker
-from rts_gym.game.skills.sites import cost_from_home
+from rts_gym.game.nearest import CHOPPING_MARGIN
+from rts_gym.game.skills.making import Request, is_available, nearest_worker
+from rts_gym.game.skills.sites import SERVED_TILES, cost_from_home
 from rts_gym.game.state import NOBODY, Game, Order, Player, Unit
 from rts_gym.game.terrain import MINE_SIDE
 from rts_gym.game.vision import is_current
@@ -17,9 +21,26 @@ REVIEW_TICKS = 120
 NO_WOOD_TICKS = 900  # after a search of the whole map found no tree
 POCKET_TILES = 100  # a search that ends sooner began in a pocket, and says nothing of the map
 HOME_TILES = 12  # a worker further from a depot looks for trees from the rally point
+WOOD_RESERVE = 250
+FEWEST_TO_CHOP = 7
+WOOD_A_PERCENT, GOLD_A_PERCENT = 40, 120
+IDLE_GOLD = 1200
+MOST_CHOPPERS_PERCENT = 60
+SPREAD_TICKS = 60
+UNEVEN_MINERS = 4  # a smaller difference between two mines is not worth the walk
+FAR_MINE_CROWD = 1000
+LEAST_GOLD_TO_MOVE_TO = 3000
 REPAIR_QUIET_TICKS = 150
 REPAIR_SAFE_TILES = 6
 REPAIR_RESERVE = 100
+
+
+@kernel
+def _is_shunned_mine(player: Player, mine: int, depot: Unit) -> bool:
+    """By both ends of the haul."""
+    door = nearest_tile(mine, MINE_SIDE, centre_of(depot.tile, depot.side, player.facing))
+    other_end = nearest_tile(depot.tile, depot.side, door)
+    return is_shunned(player, door, 1) or is_shunned(player, other_end, 0)
 
 
 @kernel
@@ -36,7 +57,7 @@ def _best_mine(game: Game, player: Player, worker: Unit) -> int:
                 cost += UNREACHED  # and no more, as a way may have been cut since
             centre = centre_of(mine, MINE_SIDE, 1)
             is_better = cost < lowest or (cost == lowest and (centre - best) * player.facing < 0)
-            if depot.id != NOBODY and is_better:
+            if depot.id != NOBODY and is_better and not _is_shunned_mine(player, mine, depot):
                 best, lowest = centre, cost
     return best
 
@@ -72,6 +93,36 @@ def count_harvesters(player: Player) -> tuple[int, int]:
 
 
 @kernel
+def gold_by_depots(game: Game, player: Player) -> int:
+    """What is left in the mines that have one."""
+    gold = 0
+    for index in range(game.mine_count):
+        mine = game.mines[index].tile
+        depot = nearest_depot(player, mine, MINE_SIDE, Resource.GOLD)
+        if depot.id != NOBODY and gap(mine, MINE_SIDE, depot.tile, depot.side) <= SERVED_TILES:
+            gold += player.known_gold[index]
+    return gold
+
+
+@kernel
+def gold_percent_for(player: Player, requests: Sequence[Request], usual: int) -> int:
+    """The usual share of miners, less for wood that is missing for one of each request.
+
+    It moves gently, as a load of wood takes most of a minute to come.
+    """
+    missing = WOOD_RESERVE - player.wood + player.promised_wood
+    for request in requests:
+        kind = player.kinds[request.product]
+        is_open = player.owned[request.product] + player.coming[request.product] < request.total
+        missing += kind.wood * (is_open and kind.requires & ~player.tech == 0)
+    idle_gold = max(player.gold - player.promised_gold - IDLE_GOLD, 0) * (missing > 0)
+    if player.mobiles < FEWEST_TO_CHOP and player.wood >= WOOD_RESERVE:
+        return 100
+    choppers = 100 - usual + missing // WOOD_A_PERCENT + idle_gold // GOLD_A_PERCENT
+    return 100 - min(max(choppers, 0), MOST_CHOPPERS_PERCENT)
+
+
+@kernel
 def _wanted_miners(player: Player, harvesters: int) -> int:
     return (harvesters * player.habits.gold_percent + 50) // 100
 
@@ -93,6 +144,56 @@ def _rebalance(game: Game, player: Player) -> None:
 
 
 @kernel
+def _crowding(game: Game, player: Player, index: int, miners: int) -> int:
+    """A mine's miners; or very many, if it is no place to send one."""
+    mine = game.mines[index].tile
+    depot = nearest_depot(player, mine, MINE_SIDE, Resource.GOLD)
+    is_far = gap(mine, MINE_SIDE, depot.tile, depot.side) > SERVED_TILES
+    return miners + FAR_MINE_CROWD * (is_far or _is_shunned_mine(player, mine, depot))
+
+
+@kernel
+def _spread_miners(game: Game, player: Player) -> None:
+    """Move one miner from the most crowded mine to the emptiest that has a depot."""
+    miners = game.scratch.histogram
+    for index in range(game.mine_count):
+        miners[index] = 0
+    for unit in each(player, Role.WORKER):
+        if unit.order == Order.HARVEST and unit.resource == Resource.GOLD:
+            miners[unit.mine] += 1
+    fullest, emptiest, most, fewest = -1, -1, 0, FAR_MINE_CROWD
+    for index in range(game.mine_count):
+        crowding = _crowding(game, player, index, miners[index])
+        if miners[index] > 0 and crowding > most:
+            fullest, most = index, crowding
+        if crowding < fewest and player.known_gold[index] >= LEAST_GOLD_TO_MOVE_TO:
+            emptiest, fewest = index, crowding
+    if emptiest < 0 or most - fewest <= UNEVEN_MINERS:
+        return
+    for unit in each(player, Role.WORKER):
+        is_miner = unit.order == Order.HARVEST and unit.resource == Resource.GOLD
+        if is_miner and unit.mine == fullest and unit.load == 0:
+            command(game, unit, Order.HARVEST, game.mines[emptiest].tile, NOBODY)
+            return
+
+
+@kernel
+def leave_towers_range(game: Game, player: Player) -> None:
+    """Stop those whose work lies under a tower. They are then given other work, like any idler."""
+    for unit in each(player, Role.WORKER):
+        if unit.order != Order.HARVEST:
+            continue
+        if unit.resource == Resource.GOLD:
+            mine = game.mines[unit.mine].tile
+            depot = nearest_depot(player, mine, MINE_SIDE, Resource.GOLD)
+            must_leave = _is_shunned_mine(player, mine, depot)
+        else:
+            must_leave = is_shunned(player, unit.goal, CHOPPING_MARGIN)
+        if must_leave:
+            command(game, unit, Order.STOP, unit.tile, NOBODY)
+
+
+@kernel
 def employ_workers(game: Game, player: Player) -> None:
     for unit in each(player, Role.WORKER):
         if unit.order == Order.STOP and is_available(player, unit):
@@ -102,6 +203,9 @@ def employ_workers(game: Game, player: Player) -> None:
                 _send_for(game, player, unit, not wants_gold)
     if game.tick % REVIEW_TICKS == 0:
         _rebalance(game, player)
+    has_choice = player.owned[game.constants.hall] > 1 and player.habits.revision > 1
+    if has_choice and game.tick % SPREAD_TICKS == 0:
+        _spread_miners(game, player)
 
 
 @kernel

@@ -1,6 +1,8 @@
 """Order any product: find an idle building, or a site and a builder, and hold the cost."""
 
-from rts_gym.compiled import kernel
+from collections.abc import Sequence
+
+from rts_gym.compiled import I16, kernel, record
 from rts_gym.game.commands import Refusal, command, refusal_to_pay
 from rts_gym.game.grid import NOWHERE, gap
 from rts_gym.game.lookup import each
@@ -11,6 +13,18 @@ from rts_gym.rules.tables import Resource, Role, contains
 # When a worker is picked, it counts as this many tiles further away while it is:
 LOADED_PENALTY = 6
 CHOPPING_PENALTY = 3
+
+
+WOOD_ON_ITS_WAY = 100  # what waits for more wood than this holds back no gold
+
+
+@record
+class Request:
+    """Make a product until the player has or has ordered `total` of them."""
+
+    product: I16
+    total: I16
+    place: I16
 
 
 @kernel
@@ -95,3 +109,33 @@ def make(game: Game, player: Player, product: int, place: int) -> Refusal:
         return Refusal.BAD_PLACE
     builder = nearest_available(game, player, kind.made_at, site, kind.side)
     return command(game, builder, Order.BUILD, site, product)
+
+
+@kernel
+def first_affordable(player: Player, requests: Sequence[Request]) -> int:
+    """The place of the first request that can be ordered now, without the money that those before
+    it are saving; or the number of requests."""
+    available = available_kinds(player)
+    gold, wood = player.gold - player.promised_gold, player.wood - player.promised_wood
+    for index in range(len(requests)):
+        product = requests[index].product
+        if player.owned[product] + player.coming[product] >= requests[index].total:
+            continue
+        kind, refusal = player.kinds[product], refusal_to_make(player, product, available)
+        if refusal == Refusal.NONE and kind.gold <= gold and kind.wood <= max(wood, 0):
+            return index
+        if refusal == Refusal.NONE or Refusal.NEEDS_GOLD <= refusal <= Refusal.NEEDS_WOOD:
+            gold -= kind.gold if kind.wood <= max(wood, 0) + WOOD_ON_ITS_WAY else 0
+            wood -= kind.wood
+    return len(requests)
+
+
+@kernel
+def make_in_order(game: Game, player: Player, requests: Sequence[Request]) -> None:
+    """Order all that can be paid for. A request for which there is no site is struck out."""
+    index = first_affordable(player, requests)
+    while index < len(requests):
+        request = requests[index]
+        if make(game, player, request.product, request.place) != Refusal.NONE:
+            request.total = 0
+        index = first_affordable(player, requests)

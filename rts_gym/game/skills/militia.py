@@ -4,7 +4,7 @@ from rts_gym.compiled import kernel
 from rts_gym.game.commands import Refusal, command
 from rts_gym.game.grid import gap, near, x_of, y_of
 from rts_gym.game.harvest import nearest_depot
-from rts_gym.game.lookup import clamped_tile, each
+from rts_gym.game.lookup import clamped_tile, each, is_alive, unit_of
 from rts_gym.game.skills.making import is_available, nearest_worker, tiles_away
 from rts_gym.game.state import NO_SQUAD, NOBODY, Game, Order, Player, Sighting, Unit
 from rts_gym.game.vision import is_current
@@ -20,13 +20,13 @@ FLIGHT_TILES = 7
 
 
 @kernel
-def _is_at_home(player: Player, tile: int) -> bool:
+def is_at_home(player: Player, tile: int) -> bool:
     depot = nearest_depot(player, tile, 1, Resource.GOLD)
     return depot.id != NOBODY and gap(tile, 1, depot.tile, depot.side) <= HOME_TILES
 
 
 @kernel
-def _is_raider(game: Game, player: Player, sighting: Sighting) -> bool:
+def is_raider(game: Game, player: Player, sighting: Sighting) -> bool:
     kind = player.kinds[sighting.kind]
     if kind.role == Role.BUILDING or kind.weapon.targets & Domain.LAND == 0:
         return False
@@ -38,7 +38,7 @@ def _is_raider(game: Game, player: Player, sighting: Sighting) -> bool:
 def _mob_size(game: Game, player: Player, raider: Sighting) -> int:
     """How many workers it takes: five for a footman, and too many for what they cannot reach."""
     worker, kind = player.kinds[game.constants.peasant], player.kinds[raider.kind]
-    if kind.domain != Domain.LAND or not _is_at_home(player, raider.tile):
+    if kind.domain != Domain.LAND or not is_at_home(player, raider.tile):
         return LARGEST_MOB + 1
     # As they fall one by one, n workers deal 1 + 2 + ... + n lifetimes of blows. They want 2.5
     # times what they need, since they cannot all get at the raider at once.
@@ -50,7 +50,7 @@ def _mob_size(game: Game, player: Player, raider: Sighting) -> int:
 
 
 @kernel
-def _count_hands(player: Player) -> int:
+def count_hands(player: Player) -> int:
     hands = 0
     for unit in each(player, Role.WORKER):
         hands += is_available(player, unit)
@@ -58,19 +58,26 @@ def _count_hands(player: Player) -> int:
 
 
 @kernel
-def _dismiss(game: Game, player: Player, everyone: bool) -> int:
+def is_razing(game: Game, worker: Unit) -> bool:
+    is_attacking = worker.order == Order.ATTACK and is_alive(game, worker.target)
+    return is_attacking and unit_of(game, worker.target).role == Role.BUILDING
+
+
+@kernel
+def dismiss(game: Game, player: Player, everyone: bool) -> int:
     """Send back to work everyone, or those who have been lured away. Returns how many fight on."""
     fighters = 0
     for unit in each(player, Role.WORKER):
-        if unit.drafted and (everyone or not _is_at_home(player, unit.tile)):
+        if unit.drafted and (
+            everyone or not (is_razing(game, unit) or is_at_home(player, unit.tile))
+        ):
             command(game, unit, Order.STOP, unit.tile, NOBODY)
         fighters += unit.drafted
     return fighters
 
 
 @kernel
-def _draft(game: Game, worker: Unit, tile: int, target: int) -> None:
-    order = Order.MOVE if target == NOBODY else Order.ATTACK
+def draft(game: Game, worker: Unit, order: Order, tile: int, target: int) -> None:
     if command(game, worker, order, tile, target) == Refusal.NONE:
         worker.drafted = True
 
@@ -81,7 +88,7 @@ def _call_up(game: Game, player: Player, raider: Sighting, count: int) -> None:
         worker = nearest_worker(game, player, raider.tile, 1)
         if worker.id == NOBODY or not near(worker.tile, raider.tile, 2 * HOME_TILES):
             return
-        _draft(game, worker, worker.tile, raider.unit)
+        draft(game, worker, Order.ATTACK, worker.tile, raider.unit)
 
 
 @kernel
@@ -95,9 +102,9 @@ def _close_ranks(game: Game, player: Player, raider: Sighting) -> None:
         if not unit.drafted:
             continue
         if tiles_away(game, player, unit, raider.tile, 1) < furthest - MOB_DEPTH_TILES:
-            _draft(game, unit, hindmost.tile, NOBODY)
+            draft(game, unit, Order.MOVE, hindmost.tile, NOBODY)
         elif unit.order != Order.ATTACK:
-            _draft(game, unit, unit.tile, raider.unit)
+            draft(game, unit, Order.ATTACK, unit.tile, raider.unit)
 
 
 @kernel
@@ -111,21 +118,21 @@ def _flee(game: Game, worker: Unit, danger: int) -> None:
 
 @kernel
 def guard_workers(game: Game, player: Player) -> None:
-    fighters, alarm = _dismiss(game, player, False), player.squads[NO_SQUAD]
+    fighters, alarm = dismiss(game, player, False), player.squads[NO_SQUAD]
     if fighters == 0 and alarm.hit_at <= max(game.tick - ALARM_TICKS, 0):
         return
     wanted, raider = 0, player.sightings[0]
     for sighting in player.sightings[: player.sighting_count]:
-        if wanted <= LARGEST_MOB and _is_raider(game, player, sighting):
+        if wanted <= LARGEST_MOB and is_raider(game, player, sighting):
             wanted, raider = wanted + _mob_size(game, player, sighting), sighting
     # A mob that has begun fights on one short.
-    if 0 < wanted <= min(fighters + _count_hands(player) + min(fighters, 1), LARGEST_MOB):
+    if 0 < wanted <= min(fighters + count_hands(player) + min(fighters, 1), LARGEST_MOB):
         alarm.hit_from = raider.tile  # the raid goes where the raider does
         _call_up(game, player, raider, wanted - fighters)
         _close_ranks(game, player, raider)
         return
     if wanted > 0:
-        _dismiss(game, player, True)
+        dismiss(game, player, True)
     for unit in each(player, Role.WORKER):
         was_hit = unit.hit_at > max(game.tick - TICKS_PER_SECOND, 0)
         if was_hit and is_available(player, unit):

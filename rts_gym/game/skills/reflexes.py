@@ -12,6 +12,7 @@ from rts_gym.rules.tables import Effect, Role
 
 DANCE_TILES = 2  # a shooter backs away from a brawler this near
 HEAL_BELOW_PERCENT = 90
+STORMS_IN_TURN = 6  # at one building in fog, which may have fallen, before the next has its turn
 LEAST_HEALING = 5  # hit points: less is not worth a turn
 
 
@@ -65,16 +66,21 @@ def _storm_an_enemy(game: Game, player: Player, caster: Unit) -> bool:
     spell = kind_of(game, caster).spell
     if mana_of(game, caster) < spell.mana:
         return False
-    best, narrowest = NOWHERE, (spell.range + 1) ** 2
+    best, target, lowest = NOWHERE, player.sightings[0], 1 << 40
     for sighting in player.sightings[: player.sighting_count]:
         kind = player.kinds[sighting.kind]
         tile = centre_of(sighting.tile, kind.side, player.facing)
         width = squared_gap(caster.tile, caster.side, tile, 1)
         is_in_sight = caster.role != Role.BUILDING and is_current(game, sighting)
         is_there = kind.role == Role.BUILDING or is_in_sight
-        if is_there and width < narrowest and not _endangers_friends(player, tile, spell.radius):
-            best, narrowest = tile, width
-    return best != NOWHERE and storm(game, caster, best)
+        cost = (sighting.storms // STORMS_IN_TURN << 20) + width
+        is_better = is_there and width < (spell.range + 1) ** 2 and cost < lowest
+        if is_better and not _endangers_friends(player, tile, spell.radius):
+            best, target, lowest = tile, sighting, cost
+    if best == NOWHERE or not storm(game, caster, best):
+        return False
+    target.storms += player.habits.revision > 1
+    return True
 
 
 @kernel

@@ -3,18 +3,23 @@
 import numpy as np
 
 from rts_gym.compiled import kernel
+from rts_gym.game.bitboards import has_bit
+from rts_gym.game.danger import shoots_at
 from rts_gym.game.fields import UNREACHED
 from rts_gym.game.grid import NOWHERE, STRIDE, centre_of, gap, square_tile, tile_at, x_of, y_of
 from rts_gym.game.harvest import nearest_depot, nearest_tree
-from rts_gym.game.lookup import each
+from rts_gym.game.lookup import each, enemy_of
 from rts_gym.game.production import count_terrain, gap_to_mines, site_suits
 from rts_gym.game.state import NOBODY, Game, Order, Player
 from rts_gym.game.terrain import MINE_SIDE, Terrain
-from rts_gym.rules.tables import Kind, Resource, Role
+from rts_gym.game.vision import is_current
+from rts_gym.rules.tables import TICKS_PER_SECOND, Domain, Kind, Resource, Role
 
 SEARCH_TILES = 40
 MINE_CLEARANCE = 5  # keeps the way between a mine and its hall open
 SERVED_TILES = 10  # a mine with a depot this near needs no other
+THREAT_TILES = 5
+LOST_SITE_TICKS = 120 * TICKS_PER_SECOND
 
 _OFFSETS = np.indices((2 * SEARCH_TILES + 1,) * 2).reshape(2, -1) - SEARCH_TILES
 NEAREST_FIRST = np.ascontiguousarray(
@@ -40,6 +45,41 @@ def _is_spoken_for(player: Player, kind: Kind, site: int) -> bool:
 
 
 @kernel
+def _is_under_fire(game: Game, player: Player, square: int, side: int) -> bool:
+    """In reach of an enemy's building, beside its soldiers, or where a site has just been lost."""
+    for lost in player.lost_sites:
+        is_recent = lost.tile != NOWHERE and game.tick < lost.tick + LOST_SITE_TICKS
+        if is_recent and gap(lost.tile, 1, square, side) <= THREAT_TILES:
+            return True
+    for sighting in player.sightings[: player.sighting_count]:
+        kind = player.kinds[sighting.kind]
+        is_soldier = kind.role == Role.SOLDIER and kind.weapon.targets & Domain.LAND != 0
+        if is_soldier and is_current(game, sighting):
+            if gap(sighting.tile, 1, square, side) <= max(THREAT_TILES, kind.weapon.range):
+                return True
+        elif shoots_at(player, sighting, square, side, 0):
+            return True
+    return False
+
+
+@kernel
+def _is_by_unseen_hall(game: Game, player: Player, site: int, side: int) -> bool:
+    """Everyone knows where the enemy's first hall was built."""
+    hall, start = player.kinds[game.constants.hall], enemy_of(game, player).start
+    is_near = gap(start, 1, site, side) <= hall.weapon.range + hall.side // 2
+    return is_near and not has_bit(player.explored, start)
+
+
+@kernel
+def _is_safe_site(game: Game, player: Player, site: int, side: int) -> bool:
+    if player.units_made == 1:
+        return True  # the first farm stands where the map has room for it
+    return not (
+        _is_under_fire(game, player, site, side) or _is_by_unseen_hall(game, player, site, side)
+    )
+
+
+@kernel
 def _is_good_site(game: Game, player: Player, kind: Kind, site: int) -> bool:
     far_corner = square_tile(site, kind.side, 0, -1)
     if player.chart[site] != Terrain.GRASS or player.chart[far_corner] != Terrain.GRASS:
@@ -51,7 +91,7 @@ def _is_good_site(game: Game, player: Player, kind: Kind, site: int) -> bool:
     is_in_the_way = gap_to_mines(game, player, site, kind.side) <= MINE_CLEARANCE
     if is_in_the_way and kind.stores & Resource.GOLD == 0:
         return False
-    return not _is_spoken_for(player, kind, site)
+    return not _is_spoken_for(player, kind, site) and _is_safe_site(game, player, site, kind.side)
 
 
 @kernel
@@ -105,7 +145,8 @@ def next_mine(game: Game, player: Player) -> int:
         if player.known_gold[index] > 0:
             centre, cost = centre_of(mine, MINE_SIDE, 1), cost_from_home(player, mine)
             is_earlier = cost == lowest and best != NOWHERE and (centre - best) * player.facing < 0
-            if (cost < lowest or is_earlier) and not _is_served(player, mine):
+            is_free = (cost < lowest or is_earlier) and not _is_served(player, mine)
+            if is_free and not _is_under_fire(game, player, mine, MINE_SIDE):
                 best, lowest = centre, cost
     return best
 

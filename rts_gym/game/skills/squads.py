@@ -28,6 +28,7 @@ LOOKOUT_TICKS = 150  # how often an idle ship looks for prey, which takes a sear
 SAME_GOAL_TILES = 3
 POST_TILES = 8
 LURE_TILES = 12  # from a hall
+SOLDIERS_A_TOWER = 2
 BREAK_RANKS_TICKS = 120
 HELP_TILES = 12  # members this near a fight join it
 ALL_DOMAINS = int(Domain.LAND | Domain.SEA | Domain.AIR)
@@ -96,13 +97,15 @@ def _attack_goal(game: Game, player: Player, squad: Squad) -> int:
 
 
 @kernel
-def _alarm(game: Game, player: Player) -> int:
-    """Where the latest blow came from, on anything that is not out attacking; or NOWHERE."""
+def _alarm(game: Game, player: Player, members: int) -> int:
+    """Where the latest blow came from, on anything that is not out attacking. Else an enemy's
+    building by the base, if so many can pull it down; else NOWHERE."""
     place, latest = NOWHERE, max(game.tick - ALARM_TICKS, 0)
     for squad in player.squads:
         if squad.hit_at > latest and squad.stance <= Stance.DEFEND:
             place, latest = squad.hit_from, squad.hit_at
-    return place
+    is_enough = members >= SOLDIERS_A_TOWER * player.habits.intruder_towers
+    return player.habits.intruder if place == NOWHERE and is_enough else place
 
 
 @kernel
@@ -168,7 +171,7 @@ def _advance(game: Game, player: Player, unit: Unit, goal: int, median: int) -> 
 @kernel
 def _steer(game: Game, player: Player, number: int) -> None:
     squad = player.squads[number]
-    alarm = _alarm(game, player) if squad.stance == Stance.DEFEND else NOWHERE
+    alarm = _alarm(game, player, squad.members) if squad.stance == Stance.DEFEND else NOWHERE
     goal = alarm or squad.post
     if squad.stance == Stance.ATTACK:
         goal = squad.goal = _attack_goal(game, player, squad)

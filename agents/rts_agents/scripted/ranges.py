@@ -19,12 +19,12 @@ class Range(NamedTuple):
     high: int
 
 
-def checked_range(value: Any, highest: int) -> Range:
+def checked_range(value: Any, highest: int, lowest: int = 0) -> Range:
     """From a number, or from `[low, high]`."""
     is_pair = isinstance(value, list | tuple)
     ends = list(value) if is_pair else [value, value]
-    if len(ends) != 2 or not all(type(end) is int and 0 <= end <= highest for end in ends):
-        raise InputError(f"give an integer from 0 to {highest}, or two as [low, high]")
+    if len(ends) != 2 or not all(type(end) is int and lowest <= end <= highest for end in ends):
+        raise InputError(f"give an integer from {lowest} to {highest}, or two as [low, high]")
     if is_pair and ends[1] - ends[0] + 1 < len(SPLITS):
         raise InputError(f"{ends} must rise, and hold a number for each of {', '.join(SPLITS)}")
     return Range(*ends)

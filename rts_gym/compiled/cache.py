@@ -1,15 +1,13 @@
 """A disk cache of machine code that no edit leaves stale.
 
 Numba stamps its cache with the compiled function's own file, so it misses a change to a callee or
-a constant elsewhere. This one is stamped with every project file that the function's module
-imports, directly or not. Compiled modules therefore import by name: `from module import thing`.
+a constant elsewhere. This one takes a stamp that covers those too; see `stamps`.
 """
 
 import contextlib
 import functools
 import hashlib
 import pickle
-import re
 import sys
 from pathlib import Path
 from typing import Any
@@ -18,8 +16,6 @@ import numba
 import numpy as np
 from numba.core.caching import FunctionCache, IndexDataCacheFile
 from numba.core.registry import cpu_target
-
-_IMPORT = re.compile(r"^from (rts_[\w.]+) import", re.MULTILINE)
 
 
 def attach_cache(dispatcher: Any, stamp: str) -> None:
@@ -67,23 +63,3 @@ def _target_stamp() -> str:
     processor = cpu_target.target_context.codegen().magic_tuple()
     target = numba.__version__, np.__version__, processor, bool(numba.config.BOUNDSCHECK)
     return hashlib.sha256(repr(target).encode()).hexdigest()[:8]
-
-
-@functools.cache
-def source_stamp(module: str) -> str:
-    """A hash of a module's text and that of the project's modules that it imports."""
-    found: dict[str, str] = {}
-    waiting = [module]
-    while waiting:
-        name = waiting.pop()
-        if name not in found and name in sys.modules:
-            found[name], imports = _read(name)
-            waiting += imports
-    return hashlib.sha256("".join(found[name] for name in sorted(found)).encode()).hexdigest()
-
-
-@functools.cache
-def _read(module: str) -> tuple[str, list[str]]:
-    path = getattr(sys.modules[module], "__file__", None)
-    text = Path(path).read_text("utf-8") if path else ""
-    return text, _IMPORT.findall(text)

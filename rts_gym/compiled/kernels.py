@@ -17,10 +17,11 @@ from numba.core import types
 from numba.core.typing.templates import ConcreteTemplate, infer_global
 from numba.extending import lower_builtin, lower_cast
 
-from rts_gym.compiled.cache import attach_cache, source_stamp
+from rts_gym.compiled.cache import attach_cache
 from rts_gym.compiled.picking import Picked
 from rts_gym.compiled.pipeline import OPTIONS, EntryCompiler, compile_for_linking
 from rts_gym.compiled.records import dtype_of, expanded
+from rts_gym.compiled.stamps import source_stamp, with_values
 
 
 def kernel[**P, R](function: Callable[P, R]) -> Callable[P, R]:
@@ -49,7 +50,7 @@ def entry[**P, R](function: Callable[P, R]) -> Callable[P, R]:
 
     def compile_and_call(*arguments: Any) -> Any:
         dispatcher = numba.njit(nogil=True, pipeline_class=EntryCompiler, **OPTIONS)(function)
-        attach_cache(dispatcher, stamp)
+        attach_cache(dispatcher, with_values(stamp, function))
         dispatcher.compile(_signature(function))
         dispatcher.disable_compile()
         target[0] = dispatcher

@@ -84,6 +84,46 @@ def test_the_cache_is_used_until_any_imported_file_changes(toy):
     assert len(new_code) == len(new_code - old_code) == 2  # no old code can be under a new name
 
 
+USERS_CODE = """
+import os
+import numpy as np
+import settings
+from rts_gym.compiled import entry, kernel
+from helpers import doubled
+
+TABLE = np.arange(2000) * int(os.environ["STEP"])
+
+@kernel
+def scaled(number: int) -> int:
+    return settings.FACTOR * number
+
+@entry
+def answer(number: int) -> int:
+    return doubled(number) + np.sum(TABLE[1000:1001])
+
+twin = entry(scaled)
+"""
+USERS_HELPER = """
+from rts_gym.compiled import kernel
+
+@kernel
+def doubled(number: int) -> int:
+    return 2 * number
+"""
+
+
+def test_a_users_constants_and_callees_are_followed_wherever_they_come_from(toy):
+    (toy / "rts_toy.py").write_text(USERS_CODE)
+    (toy / "helpers.py").write_text(USERS_HELPER)
+    (toy / "settings.py").write_text("FACTOR = 2\n")
+    assert run(toy, STEP="1") == ("1020 2", ONCE)
+    assert run(toy, STEP="1") == ("1020 2", "")
+    (toy / "settings.py").write_text("FACTOR = 3\n")
+    assert run(toy, STEP="2") == ("2020 3", ONCE)
+    (toy / "helpers.py").write_text(USERS_HELPER.replace("2 *", "4 *"))
+    assert run(toy, STEP="2") == ("2040 3", ONCE)
+
+
 def test_processes_and_machines_that_compile_at_once_leave_code_for_each(toy):
     machines = [{}, {}, {"NUMBA_CPU_NAME": "generic"}]
     processes = [start(toy, "print(flush=True); input()", **machine) for machine in machines]

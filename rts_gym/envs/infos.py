@@ -1,5 +1,5 @@
 """The infos of many games in Gymnasium's form: an array for each key, and a `_key` beside it that
-says which rows hold a value. Keys with the same rows share that array.
+says which rows hold a value.
 
 `VectorEnv._add_info` builds the same a game at a time, which takes longer than a short fight.
 """
@@ -120,7 +120,7 @@ def _infos(
 
 def _flagged(columns: Info, present: Array) -> Info:
     for name in _flag_names(*columns):
-        columns[name] = present
+        columns[name] = present.copy()  # wrappers change flags in place
     return columns
 
 

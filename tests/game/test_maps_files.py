@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rts_gym.game.maps import MAP_NAMES, open_map, read_terrain, save_map
+from rts_gym.game.match import Fixture, play
 from rts_gym.game.terrain import GameMap, Terrain
 
 HEADER = "rts-gym map 1\nwidth 30\nheight 16\nstart 2 2\nstart 24 10\nmine 10 1 500\nmap\n"
@@ -82,6 +83,9 @@ def test_the_way_a_file_is_saved_does_not_matter(write, text):
         ("height 16", "height 15", "line 23: the map has 16 rows"),
         ("500", "1,500", "line 6: expected 'mine X Y GOLD'"),
         ("500", "0", "line 6: .* must hold 1 to"),
+        ("TW@", ".W@", "no trees that workers can reach"),
+        (ROW + "TW@", "@" + ROW[1:] + "TW@", "no trees that workers can reach"),
+        ("mine 10 1 500\n", "", "no mine that workers can reach"),
         ("TW@", "TW#", "line 23: unknown tile '#' at x 2"),
         ("TW@", "TW", "line 23: the row has 29 tiles"),
         ("start 2 2\n", "", "needs 2 starts, not 1"),
@@ -130,7 +134,32 @@ def test_bases_go_to_the_far_ends_and_cramped_ones_get_a_clearing(write):
 
 def test_scarce_trees_are_not_felled(write):
     path = write(moving_ai(["T" * 50] + ["." * 50] * 14 + ["T" * 50]))
-    assert (load(path).terrain == Terrain.FOREST).sum() == 100
+    assert (load(path).terrain[[0, -1]] == Terrain.FOREST).all()
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ["." * 64] * 64,
+        ["@" * 80] * 5 + ["." * 80] * 24 + ["@" * 80] * 5,
+        ["W" * 80] * 5 + ["." * 80] * 24 + ["W" * 80] * 5,
+        ["T" * 64] * 9 + ["W" * 64] + ["." * 64] * 40,
+    ],
+    ids=["plain", "cave", "island", "trees out of reach"],
+)
+def test_bare_terrain_gets_the_wood_that_a_win_needs(write, rows):
+    path = write(moving_ai(rows))
+    game_map = load(path)
+    planted = (game_map.terrain == Terrain.FOREST) & (read_terrain(path) != Terrain.FOREST)
+    assert 100 <= planted.sum() < 300
+    records = play("soldiers-rush", "passive", [Fixture(game_map, 0, seat) for seat in range(2)])
+    assert [record.outcome for record in records] == ["win", "win"]
+
+
+def test_a_map_that_could_not_be_read_back_is_not_saved(tmp_path):
+    treeless = GameMap(np.full((24, 30), Terrain.GRASS), [[1, 1], [20, 16]], [[10, 1, 500]])
+    with pytest.raises(ValueError, match="no trees"):
+        save_map(treeless, tmp_path / "saved.map")
 
 
 @pytest.mark.parametrize(

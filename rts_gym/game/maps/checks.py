@@ -39,6 +39,19 @@ def checked(game_map: GameMap) -> GameMap:
     return GameMap(terrain, starts, mines)
 
 
+def with_resources(game_map: GameMap) -> GameMap:
+    """A checked map, unless its players cannot gather what an army costs."""
+    terrain, (x, y) = game_map.terrain, game_map.starts[0]
+    regions = regions_of(np.isin(terrain, (Terrain.GRASS, Terrain.FOREST, Terrain.MINE)))
+    for tile, resource in [(Terrain.FOREST, "trees"), (Terrain.MINE, "mine")]:
+        if tile not in terrain[regions == regions[y, x]]:
+            raise InputError(
+                f"the map has no {resource} that workers can reach, so its games end in draws: "
+                "add what is missing, or leave out all starts and mines to have them placed"
+            )
+    return game_map
+
+
 def check_size(terrain: Matrix[Any]) -> None:
     height, width = terrain.shape
     if min(height, width) < MIN_SIDE or max(height, width) > MAX_SIDE:

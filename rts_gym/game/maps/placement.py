@@ -7,6 +7,7 @@ from rts_gym.compiled import Matrix
 from rts_gym.errors import InputError
 from rts_gym.game.maps.checks import check_size
 from rts_gym.game.maps.grids import Mask, Square, gaps_to, places_for, regions_of, steps_from
+from rts_gym.game.maps.planting import plant_wood
 from rts_gym.game.maps.spec import EXPANSION_GOLD, HOME_GOLD, MINE_GAP
 from rts_gym.game.terrain import MINE_SIDE, START_SIDE, GameMap, Terrain
 
@@ -20,7 +21,7 @@ _SITE_TRIES = 30
 
 
 def settle(bare_terrain: Matrix[np.uint8]) -> GameMap:
-    """Two distant bases with a mine each, and expansions in pairs where there is room."""
+    """Two distant bases with a mine and wood each, and expansions in pairs where there is room."""
     check_size(bare_terrain)
     terrain = bare_terrain.copy()
     halls = _pick_halls(_mainland(terrain))
@@ -32,6 +33,8 @@ def settle(bare_terrain: Matrix[np.uint8]) -> GameMap:
         first, second = land.add_expansion(*halls), land.add_expansion(*reversed(halls))
         if first and second:
             rows += [(mine.x, mine.y, EXPANSION_GOLD) for mine in (first, second)]
+    plant_wood(terrain, halls[0], halls[1], land.taken)
+    plant_wood(terrain, halls[1], halls[0], land.taken)
     return GameMap(terrain, np.array([(hall.x, hall.y) for hall in halls]), np.array(rows))
 
 
@@ -84,7 +87,7 @@ class _Land:
 
     def __init__(self, grass: Mask, halls: list[Square]) -> None:
         self._grass = grass
-        self._taken = list(halls)
+        self.taken = list(halls)
 
     def add_home_mine(self, hall: Square) -> Square:
         if mine := self._add_mine(hall, MINE_GAP):
@@ -95,11 +98,11 @@ class _Land:
         """A mine by the nearest free place for a hall on this player's half."""
         steps = steps_from(home, self._grass)
         places = self._places(START_SIDE, _EXPANSION_GAP) & (steps < steps_from(enemy, self._grass))
-        for _ in range(min(_SITE_TRIES, places.sum())):
+        for _ in range(min(_SITE_TRIES, int(places.sum()))):
             hall = _cheapest(places, steps, START_SIDE)
             places[hall.y, hall.x] = False
             if mine := self._add_mine(hall, _EXPANSION_GAP):
-                self._taken.append(hall)
+                self.taken.append(hall)
                 return mine
         return None
 
@@ -110,11 +113,11 @@ class _Land:
         places = self._places(MINE_SIDE, least_gap) & (gaps >= MINE_GAP) & (steps <= _LONGEST_HAUL)
         if not places.any():
             return None
-        self._taken.append(_cheapest(places, gaps + steps / 2, MINE_SIDE))
-        return self._taken[-1]
+        self.taken.append(_cheapest(places, gaps + steps / 2, MINE_SIDE))
+        return self.taken[-1]
 
     def _places(self, side: int, least_gap: int) -> Mask:
         places = places_for(side, self._grass)
-        for square in self._taken:
+        for square in self.taken:
             places &= gaps_to(square, side, places.shape) >= least_gap
         return places

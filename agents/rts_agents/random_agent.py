@@ -16,6 +16,7 @@ from rts_gym.rules import Rules
 class RandomAgent(Agent):
     name = "random"
     control = "macro"
+    thread_safe = True
 
     def controller(self, games: Any, rules: Rules) -> Controller:
         return _RandomController(games, rules)

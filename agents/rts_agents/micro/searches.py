@@ -38,6 +38,7 @@ class Thinker(ArenaAgent):
     on the clock, which it keeps as long as that leaves time for a few playouts.
     """
 
+    thread_safe = True
     memory: ClassVar[type]  # a record
     # (memories, studies, bouts, tables): thinks until the study's limit, writes the best move so
     # far, and tells whether more time would be of no use.

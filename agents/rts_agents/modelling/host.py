@@ -27,6 +27,7 @@ LEASH_TILES = 22
 class Host(Agent):
     name = "host"
     period = PERIOD
+    thread_safe = True
 
     def __init__(self) -> None:
         self.script = load_build_order(ORDER_FILE)

@@ -22,6 +22,7 @@ class ScriptedAgent(Agent):
 
     vision = "all"
     period = PERIOD
+    thread_safe = True
 
     def __init__(self, order: BuildOrder, source: FilePath) -> None:
         self.order = order

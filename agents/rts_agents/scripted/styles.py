@@ -33,6 +33,7 @@ class ChangingStyle(Agent):
 
     vision = ScriptedAgent.vision
     period = PERIOD
+    thread_safe = True
 
     def __init__(self, first: str, second: str, at: int | tuple[int, int] = MID_GAME) -> None:
         self.first, self.second = load_style(first), load_style(second)

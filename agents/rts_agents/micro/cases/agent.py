@@ -70,6 +70,7 @@ class Cbr(ArenaAgent):
     names units of your own. `settings` replace the base's, one by one."""
 
     name, period = "cbr", REFLEX_FRAMES
+    thread_safe = True
 
     def __init__(
         self, cases: CasesChoice = "heroes-14", units: UnitsChoice = None, **settings: Any

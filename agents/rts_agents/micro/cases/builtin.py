@@ -13,6 +13,7 @@ class ShippedCbr(ArenaAgent):
     """It takes the shipped base that was taught on the army nearer in size to its own."""
 
     name, period = Cbr.name, Cbr.period
+    thread_safe = Cbr.thread_safe
 
     def __init__(self) -> None:
         self.small, self.large = Cbr("heroes-5"), Cbr("heroes-14")

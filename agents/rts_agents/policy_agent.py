@@ -1,19 +1,20 @@
 """Any policy of RTS-Full-v0, from any framework, as an agent or an opponent."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from rts_agents.macro_controller import MacroController
+from rts_agents.policy_function import PolicyFunction, call_policy
+from rts_gym.envs.checks import checked_actions
 from rts_gym.envs.full.actions import action_names
 from rts_gym.envs.full.observations import observation_names
 from rts_gym.errors import InputError
 from rts_gym.game.agents import Agent, Controller
 from rts_gym.rules import Rules
 
-PolicyFunction = Callable[[NDArray[np.float32], NDArray[np.bool_]], Any]
+__all__ = ["PolicyAgent", "PolicyFunction"]
 
 
 class PolicyAgent(Agent):
@@ -49,6 +50,18 @@ class PolicyAgent(Agent):
                 raise InputError(f"{self.name} was trained on other features or actions: {odd}")
         return _PolicyController(games, rules, self.policy)
 
+    def decide_together(self, requests: list[_PolicyController]) -> None:
+        """One call of the policy for the games of all the controllers."""
+        games = [(controller, controller.look()) for controller in requests]
+        observations = np.concatenate([controller.observations[due] for controller, due in games])
+        masks = np.concatenate([controller.masks[due] for controller, due in games])
+        seeds = [seed for controller, due in games for seed in controller.sampling_seeds(due)]
+        answer = call_policy(self.policy, observations, masks, seeds)
+        actions = checked_actions(answer, (len(masks),), masks.shape[1])
+        for controller, due in games:
+            controller.act(due, actions[: len(due)])
+            actions = actions[len(due) :]
+
 
 class _PolicyController(MacroController):
     def __init__(self, games: Any, rules: Rules, policy: PolicyFunction) -> None:
@@ -56,4 +69,5 @@ class _PolicyController(MacroController):
         self.policy = policy
 
     def choose(self, due: list[int]) -> Any:
-        return self.policy(self.observations[due], self.masks[due])
+        seeds = self.sampling_seeds(due)
+        return call_policy(self.policy, self.observations[due], self.masks[due], seeds)

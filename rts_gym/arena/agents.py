@@ -20,14 +20,22 @@ class ArenaAgent(ABC):
     """A way to fight. It holds nothing of any one fight, so it can serve many at once."""
 
     name: str
+    thread_safe = False  # only if it runs no user's code: a vector env's threads then call it
 
     @abstractmethod
     def join(self, bouts: Any, seat: int, units: Units) -> Mind | None:
         """Take a seat in `bouts[0]`, which has just begun, by filling in its `Player`. An agent
         whose control is ASKED returns what answers. Raises InputError if it cannot play."""
 
+    def decide_together(self, requests: list[Any]) -> None:
+        """Given its mind and the array of one bout, for each fight that waits for it."""
+        for mind, bouts in requests:
+            mind(bouts)
+
 
 class ScriptAgent(ArenaAgent):
+    thread_safe = True
+
     def __init__(self, script: Script) -> None:
         self.script = int(script)  # Numba is slow to take an enum
         self.name = script.name.lower().replace("_", "-")

@@ -16,6 +16,7 @@ from rts_gym.arena.state import NEVER, NOBODY, Effect, Ending, UnitTable, winner
 from rts_gym.arena.units import UnitsChoice, load_units
 from rts_gym.compiled import Matrix, Vector, entry, new_records, recognised
 from rts_gym.errors import InputError
+from rts_gym.game.stepping import Decider, Pause, Step, complete
 
 Outcome = Literal["win", "loss", "draw"]
 _CAUSES = tuple(ending.name.lower() for ending in Ending)
@@ -29,6 +30,7 @@ class Batch:
         self.bouts = new_records(Bout, size)
         self.bouts["fight"]["ending"] = Ending.DESTRUCTION
         self._minds: list[list[Mind | None]] = [[None, None] for _ in range(size)]
+        self._agents: dict[int, tuple[ArenaAgent | None, ...]] = {}  # by fight and seat
         self._until = np.zeros(size, np.int64)
         self._due = np.zeros((size, 2), np.bool_)
 
@@ -57,6 +59,7 @@ class Batch:
         setups = _setup(load_scenario(scenario), units)
         _start(bouts, units.table, setups, operator.index(seed), seat)
         first, second = agents
+        self._agents[index] = (second, first) if seat else (first, second)
         minds[seat] = first.join(bouts, seat, units) if first else None
         minds[1 - seat] = second.join(bouts, 1 - seat, units) if second else None
 
@@ -79,13 +82,30 @@ class Batch:
 
     def advance(self, frames: int = NEVER) -> None:
         """Play each fight for so many frames, or to its end."""
+        complete(self.play(frames))
+
+    def play(self, frames: int) -> Step[None]:
+        """`advance`, with pauses."""
         if frames < 1:
             raise InputError(f"frames must be at least 1, not {frames}")
         frames = min(operator.index(frames), NEVER)
+        rounds = 0
         while _advance(self.bouts, self.units.table, frames, self._until, self._due):
-            frames = 0  # go on to the same frames
-            for place in self._due.ravel().nonzero()[0].tolist():
-                self.answer(*divmod(place, 2))
+            frames, rounds = 0, rounds + 1  # go on to the same frames
+            due = [divmod(place, 2) for place in self._due.ravel().nonzero()[0].tolist()]
+            requests: list[tuple[Decider, Any]] = []
+            for index, seat in due:
+                agent, mind = self._agents[index][seat], self._minds[index][seat]
+                assert agent is not None
+                assert mind is not None  # only an agent with a mind is asked
+                if agent.thread_safe:
+                    mind(self.bouts[index, np.newaxis])
+                else:
+                    requests.append((agent, (mind, self.bouts[index, np.newaxis])))
+            if requests:
+                yield Pause((rounds,), requests)
+            for index, seat in due:
+                self._answered(index, seat)
 
     def mind(self, index: int, seat: int) -> Mind | None:
         """What the seat's agent gave when it joined the fight."""
@@ -96,6 +116,9 @@ class Batch:
         mind = self._minds[index][seat]
         assert mind is not None  # only an agent with a mind is asked
         mind(self.bouts[index, np.newaxis])
+        self._answered(index, seat)
+
+    def _answered(self, index: int, seat: int) -> None:
         self.bouts["players"]["answered_at"][index, seat] = self.bouts["fight"]["frame"][index]
 
     def outcome(self, index: int, seat: int) -> Outcome:

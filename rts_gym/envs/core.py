@@ -9,6 +9,7 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from rts_gym.envs.report import Fact, Report
+from rts_gym.game.stepping import Step, complete
 
 Info = dict[str, Any]
 
@@ -43,9 +44,13 @@ class BaseCore(ABC):
     def warm_up(self) -> None:  # noqa: B027
         """Called before a step if other cores will have pushed its games out of the cache."""
 
-    @abstractmethod
     def step(self, actions: NDArray[np.int64]) -> int:
         """A game that is over stays as it is. Returns how many are over."""
+        return complete(self.play(actions))
+
+    @abstractmethod
+    def play(self, actions: NDArray[np.int64]) -> Step[int]:
+        """`step`, with pauses."""
 
     @abstractmethod
     def finished_rows(self) -> list[int]: ...

@@ -2,7 +2,7 @@
 
 import bisect
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated, Any
 
 import numpy as np
@@ -10,6 +10,7 @@ import pydantic
 
 from rts_gym.errors import InputError
 from rts_gym.files import Strict, validated
+from rts_gym.game.stepping import Decider
 
 Choices = Annotated[
     list[Any],
@@ -46,9 +47,13 @@ class BaseCurriculum[TaskT: Strict, LoadedT](ABC):
         totals = shares.cumsum()
         self._tasks, self._thresholds = loaded, (totals / totals[-1]).tolist()
         self.defaults, self._given = defaults, (given, shares)
+        self.thread_safe = all(agent.thread_safe for task in loaded for agent in self._agents(task))
 
     @abstractmethod
     def _load(self, task: TaskT) -> LoadedT: ...
+
+    @abstractmethod
+    def _agents(self, task: LoadedT) -> Iterable[Decider]: ...
 
     def _draw_task(self, generator: np.random.Generator) -> LoadedT:
         """As `generator.choice` would, which takes as long as a whole short fight."""

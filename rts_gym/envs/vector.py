@@ -3,7 +3,8 @@
 import functools
 import itertools
 import math
-from collections.abc import Sequence
+import sys
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import joblib
@@ -28,15 +29,18 @@ from rts_gym.envs.infos import (
 from rts_gym.envs.layout import Layout
 from rts_gym.envs.report import Report
 from rts_gym.errors import InputError
+from rts_gym.game.stepping import Pause, Step, complete, decide
 
 MAX_ENVS = 16_384  # a full game takes 0.8 MB
 _CORES_IN_CACHE = 4
+_RESETS = (sys.maxsize,)  # as a pause's moment: after all else, and on the caller's thread
 
 Array = NDArray[Any]
 
 
 class NativeVectorEnv[CoreT: BaseCore](Layout[CoreT], VectorEnv[Any, Array, Array]):
-    """Each thread steps cores of its own, so the number of threads changes no result."""
+    """Each thread steps cores of its own, so the number of threads changes no result. Users' code
+    runs on the caller's thread, while the cores' steps are paused."""
 
     _fewest_games_a_thread = 16  # by default; below it a thread costs more than it saves
     _most_games_a_core = 64  # so that its games stay in the cache from a step's start to its end
@@ -66,7 +70,8 @@ class NativeVectorEnv[CoreT: BaseCore](Layout[CoreT], VectorEnv[Any, Array, Arra
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
         self._places = [(core, row) for core in self.cores for row in range(len(core.seats))]
-        self._generators = [seeding.np_random()[0] for _ in range(num_envs)]
+        # Made at the first reset, so that unseeded copies of a new env play different games.
+        self._generators: dict[int, np.random.Generator] = {}
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
@@ -75,7 +80,7 @@ class NativeVectorEnv[CoreT: BaseCore](Layout[CoreT], VectorEnv[Any, Array, Arra
         if not self._is_ready:  # after Ctrl-C, other threads may still be in the last step
             side_by_side([int] * len(self._cores_by_thread))
         for env in np.flatnonzero(chosen).tolist():
-            if seeds[env] is not None:
+            if seeds[env] is not None or env not in self._generators:
                 self._generators[env] = seeding.np_random(seeds[env])[0]
         super().reset(seed=seeds[0])
         self._is_ready = False
@@ -134,26 +139,51 @@ class NativeVectorEnv[CoreT: BaseCore](Layout[CoreT], VectorEnv[Any, Array, Arra
         return seed
 
     def _play_in_threads(self, actions: Array) -> Info:
-        if len(self.cores) == 1:
-            return self._play(self.cores[0], self._shares[0], actions)
-        jobs = [functools.partial(self._play_each, own, actions) for own in self._cores_by_thread]
-        return joined_infos([part for parts in side_by_side(jobs) for part in parts], self._shares)
+        steps = [
+            self._play(core, share, actions)
+            for core, share in zip(self.cores, self._shares, strict=True)
+        ]
+        if len(steps) == 1:
+            return complete(steps[0])
+        infos: list[Info] = [{}] * len(steps)
+        pauses: dict[int, Pause] = {}  # of the cores that wait, by number
 
-    def _play_each(self, chosen: slice, actions: Array) -> list[Info]:
-        cores, infos = self.cores[chosen], []
-        for core, share in zip(cores, self._shares[chosen], strict=True):
-            if len(cores) > _CORES_IN_CACHE:
-                core.warm_up()
-            infos.append(self._play(core, share, actions))
-        return infos
+        def resume(number: int) -> None:
+            try:
+                pauses[number] = next(steps[number])
+            except StopIteration as end:
+                infos[number] = end.value
 
-    def _play(self, core: CoreT, share: slice, actions: Array) -> Info:
+        def resume_ready(own: slice) -> None:
+            for number in range(own.start, own.stop):
+                if number in ready:
+                    if own.stop - own.start > _CORES_IN_CACHE:
+                        self.cores[number].warm_up()
+                    resume(number)
+
+        ready: Collection[int] = range(len(steps))
+        jobs = [functools.partial(resume_ready, own) for own in self._cores_by_thread]
+        side_by_side(jobs)
+        while pauses:
+            moment = min(pause.moment for pause in pauses.values())
+            ready = sorted(number for number in pauses if pauses[number].moment == moment)
+            decide([pauses.pop(number) for number in ready])
+            if moment == _RESETS:
+                for number in ready:
+                    resume(number)
+            else:
+                side_by_side(jobs)
+        return joined_infos(infos, self._shares)
+
+    def _play(self, core: CoreT, share: slice, actions: Array) -> Step[Info]:
         """One core's step, with the resets that the autoreset mode asks for. Returns what the
         infos gain from the games that it ends."""
         mode = self.autoreset_mode
         ended_before = core.finished_rows() if mode is AutoresetMode.NEXT_STEP else []
-        if core.step(actions[share]) == 0:
+        if (yield from core.play(actions[share])) == 0:
             return {}
+        if not self._curriculum.thread_safe:  # an agent's code also runs when it joins a game
+            yield Pause(_RESETS, [])
         if ended_before:
             self._reset_rows(core, share, ended_before)
         if not (rows := core.finished_rows()):

@@ -41,10 +41,16 @@ class Agent(ABC):
     vision: Literal["fog", "all"] = "fog"
     control: Literal["macro", "skills"] = "skills"
     period: int = DECISION_TICKS  # between its decisions
+    thread_safe = False  # only if it runs no user's code: a vector env's threads then call it
 
     @abstractmethod
     def controller(self, games: Any, rules: Rules) -> Controller:
         """Raises InputError if it cannot play by these rules."""
+
+    def decide_together(self, requests: list[Any]) -> None:
+        """Given its controllers in any number of batches, each with a decision that is due."""
+        for controller in requests:
+            controller.decide()
 
 
 @kernel

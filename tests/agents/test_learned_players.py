@@ -6,10 +6,16 @@ import pytest
 
 from rts_agents.learned import Layer, Policy, PolicySpec, as_agent, load_policy, save_policy
 from rts_agents.learned.arena import ShippedPolicies, as_arena_agent
+from rts_agents.policy_function import sampling_seed
 from rts_agents.wrappers import ExpertAdvice, ManagerAssist
 from rts_gym.arena import match as arena
+from rts_gym.arena.scenarios import load_scenario
 from rts_gym.game import match as full
+from rts_gym.game.batch import Batch, Side
+from rts_gym.game.maps import open_map
 from rts_gym.game.splits import game_seed
+from rts_gym.game.start import Terms
+from rts_gym.rules import load_rules
 
 
 def policy_for(env, **changes):
@@ -31,10 +37,19 @@ def policy_for(env, **changes):
     return Policy(spec, [Layer(*(generator.standard_normal(s, np.float32) / 4 for s in sizes))])
 
 
+def action_in(env, policy, observation, info):
+    """What the policy would do as an agent in the learner's seat."""
+    core = env.unwrapped.core
+    seed, seat = core.episodes[0].seed, core.episodes[0].seat
+    if policy.spec.heads:
+        seed = core.batch.bouts[0].players[seat].dice.state
+    return policy(observation[None], info["action_mask"][None], [sampling_seed(seed, seat)])[0]
+
+
 def last_info(env, policy, seed):
     observation, info = env.reset(seed=seed)
     while "outcome" not in info:
-        observation, *_, info = env.step(policy(observation[None], info["action_mask"][None])[0])
+        observation, *_, info = env.step(action_in(env, policy, observation, info))
     return info
 
 
@@ -53,6 +68,27 @@ def test_a_folder_fights_in_the_arena_as_its_policy_does_in_the_env(tmp_path, sc
     assert [(record.ticks, record.mean_units) for record in records] == [
         (info["tick"], info["mean_units"]) for info in infos
     ]
+
+
+def test_fights_from_a_fixed_start_differ_by_their_seeds_and_repeat():
+    scenario = load_scenario("marines-3", scatter=False, shift=False, stagger=False)
+    fights = [arena.Fixture(scenario, seed, 0) for seed in range(8)]
+    agent = as_arena_agent(policy_for(micro("marines-3")))
+    assert len({each.mean_units for each in arena.play("kiter", "attack-closest", fights)}) == 1
+    records = arena.play(agent, "attack-closest", fights)
+    assert len({record.mean_units for record in records}) == 8
+    assert records == arena.play(agent, "attack-closest", fights)
+
+
+def test_games_on_a_fixed_map_open_differently_by_seed_and_by_seat():
+    agent = as_agent(policy_for(gym.make("rts_gym:RTS-Full-v0")))
+    batch, game_map = Batch(16, load_rules()), open_map("small").draw(0)
+    for seed in range(16):
+        batch.start(seed, game_map, seed, (Side(agent, 0, Terms()), Side(agent, 1, Terms())))
+    batch.step()
+    first, second = (batch.controller(0, seat).actions.tolist() for seat in range(2))
+    assert len(set(first)) > 1
+    assert first != second
 
 
 def test_heads_draw_independently():
@@ -94,7 +130,7 @@ def test_a_policy_advises_what_it_would_do():
     env = ExpertAdvice(env, as_agent(policy))
     observation, info = env.reset(seed=0)
     for _ in range(20):
-        assert info["expert_action"] == policy(observation[None], info["action_mask"][None])[0]
+        assert info["expert_action"] == action_in(env, policy, observation, info)
         observation, *_, info = env.step(info["expert_action"])
 
 

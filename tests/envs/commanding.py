@@ -50,7 +50,7 @@ class Command:
         self.env, self.stage, self.seat = make(ticks_per_step=1, **options), stage, seat
         self.env.reset(seed=0)
         batch = self.env.core.batch
-        batch.games, batch._controllers = stage.games, {}
+        batch.games, batch._controllers = stage.games, [{}, {}]
         self.env.core.take_seat(0, seat)
 
     def look(self) -> dict:

@@ -11,6 +11,7 @@ import gymnasium as gym
 import pytest
 
 from rts_gym.envs.crew import side_by_side
+from rts_gym.game.python_agent import PythonAgent
 
 
 def test_the_jobs_run_at_once_and_their_results_keep_their_order():
@@ -66,7 +67,10 @@ def test_a_reset_after_ctrl_c_waits_for_the_threads_of_the_last_step(request):
     request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     interrupted = threading.Event()
 
-    class Slow:
+    class Slow(PythonAgent):
+        thread_safe = True
+
+    class Actor:
         def act(self, view):
             if (
                 threading.current_thread() is not threading.main_thread()
@@ -77,7 +81,7 @@ def test_a_reset_after_ctrl_c_waits_for_the_threads_of_the_last_step(request):
                 signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
                 time.sleep(0.3)
 
-    envs = gym.make_vec("rts_gym:RTS-Full-v0", 2, threads=2, opponent=Slow(), map="small")
+    envs = gym.make_vec("rts_gym:RTS-Full-v0", 2, threads=2, opponent=Slow(Actor()), map="small")
     envs.reset(seed=0)
     with pytest.raises(KeyboardInterrupt):
         envs.step([0, 0])

@@ -1,6 +1,7 @@
 """The native vector env, against Gymnasium's SyncVectorEnv of single envs."""
 
 import copy
+import itertools
 
 import gymnasium as gym
 import numpy as np
@@ -146,3 +147,29 @@ def test_an_error_in_another_thread_reaches_the_caller():
         envs.step([0, 0, 0])
     with pytest.raises(ResetNeeded):
         envs.step([0, 0, 0])
+
+
+def test_unseeded_copies_of_a_new_env_play_different_games():
+    envs = make_vec(2)
+    copies = [copy.deepcopy(envs) for _ in range(3)]
+    for each in copies:
+        each.reset()
+    assert (
+        len({episode.seed for each in copies for episode in each.cores[0].episodes.values()}) == 6
+    )
+
+
+@pytest.mark.parametrize("mode", [AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP])
+def test_each_flag_of_the_infos_is_an_array_of_its_own(mode):
+    def flags(infos):
+        for key, value in infos.items():
+            if isinstance(value, dict):
+                yield from flags(value)
+            elif key.startswith("_"):
+                yield value
+
+    envs = make_vec(2, autoreset_mode=mode)
+    results = [envs.reset(seed=0), *(envs.step([0, 0]) for _ in range(SHORT_STEPS))]
+    assert results[-1][2].all()
+    for *_, infos in results[0], results[-1]:
+        assert not any(np.shares_memory(*pair) for pair in itertools.combinations(flags(infos), 2))

@@ -1,6 +1,7 @@
 """Policies of RTS-Micro-v0 as arena agents."""
 
 import functools
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from rts_agents.learned.policy import Policy
 from rts_agents.learned.storage import SHIPPED, read_policy
-from rts_agents.policy_agent import PolicyFunction
+from rts_agents.policy_function import PolicyFunction, call_policy, sampling_seed
 from rts_gym.arena.agents import ArenaAgent, Mind, ask_every
 from rts_gym.arena.bout import DECISION_FRAMES, Bout
 from rts_gym.arena.scenarios import Scenario
@@ -27,7 +28,7 @@ _KIND_FLAG = "own_0_is_"
 
 
 class ArenaPolicyAgent(ArenaAgent):
-    """`policy(observations, masks)` gets a batch of one fight, and returns a row of actions.
+    """`policy(observations, masks)` gets a row for each fight, and returns a row of actions.
 
     `capacity` is that of the env that it was trained in. None is the fight's own armies.
     """
@@ -46,23 +47,42 @@ class ArenaPolicyAgent(ArenaAgent):
         if not capacity.holds(needed) or needed.has_magic > capacity.has_magic:
             raise InputError(f"{self.name} was trained for {_text(capacity)}, not {_text(needed)}")
         ask_every(bouts, seat, self.period)
-        return _Mind(self.policy, capacity, seat, units)
+        seed = sampling_seed(bouts["players"]["dice"]["state"][0, seat], seat)
+        return _Mind(self.policy, capacity, seat, units, seed)
+
+    def decide_together(self, requests: list[tuple[_Mind, Any]]) -> None:
+        _give_orders(requests)
 
 
 class _Mind:
-    def __init__(self, policy: PolicyFunction, capacity: Capacity, seat: int, units: Units) -> None:
-        self.policy, self.units, self.seats = policy, units, np.array([seat])
-        self.blocks = capacity.blocks(units)
+    def __init__(
+        self, policy: PolicyFunction, capacity: Capacity, seat: int, units: Units, seed: int
+    ) -> None:
+        self.policy, self.capacity, self.units, self.seed = policy, capacity, units, seed
+        self.seats, self.blocks = np.array([seat]), capacity.blocks(units)
         self.features = len(capacity.observation_names())
         self.heads, self.choices = capacity.own, len(action_names(capacity))
 
     def __call__(self, bouts: Any) -> None:
-        observations = np.zeros((1, self.features), np.float32)
-        masks = np.zeros((1, self.heads * self.choices), np.bool_)
-        fight = bouts, self.units.table, self.blocks
-        _observe(*fight, self.seats.item(), observations[0], masks[0])
-        actions = checked_actions(self.policy(observations, masks), (1, self.heads), self.choices)
-        take_actions(*fight, self.seats, actions[None], np.zeros((1, len(Fact)), np.int64))
+        _give_orders([(self, bouts)])
+
+
+def _give_orders(requests: list[tuple[_Mind, Any]]) -> None:
+    """One call of a policy for all the fights whose observations have the same features."""
+    groups = defaultdict(list)
+    for mind, bouts in requests:
+        groups[id(mind.policy), mind.capacity].append((mind, bouts))
+    for group in groups.values():
+        first, count = group[0][0], len(group)
+        observations = np.zeros((count, first.features), np.float32)
+        masks = np.zeros((count, first.heads * first.choices), np.bool_)
+        for (mind, bouts), observation, mask in zip(group, observations, masks, strict=True):
+            _observe(bouts, mind.units.table, mind.blocks, mind.seats.item(), observation, mask)
+        answer = call_policy(first.policy, observations, masks, [mind.seed for mind, _ in group])
+        actions = checked_actions(answer, (count, first.heads), first.choices)
+        facts = np.zeros((1, len(Fact)), np.int64)
+        for (mind, bouts), row in zip(group, actions.reshape(count, 1, -1), strict=True):
+            take_actions(bouts, mind.units.table, mind.blocks, mind.seats, row, facts)
 
 
 class ShippedPolicies(ArenaAgent):
@@ -85,6 +105,9 @@ class ShippedPolicies(ArenaAgent):
                 "train a policy with --env RTS-Micro-v0 --scenario, and give its folder"
             )
         return self._agents[capacity].join(bouts, seat, units)
+
+    def decide_together(self, requests: list[tuple[_Mind, Any]]) -> None:
+        _give_orders(requests)
 
 
 ppo = ShippedPolicies()

@@ -30,19 +30,18 @@ class _AssistedController(MacroController):
         super().__init__(games, rules)
         self.agent = agent
         self.columns = STAND_INS[agent.role].mask_columns(rules)
-        self.teams: dict[int, tuple[Team, int]] = {}
+        self.teams: dict[int, Team] = {}
 
     def start(self, index: int, seat: int, seed: int) -> None:
         super().start(index, seat, seed)
-        self.teams[index] = Team(**{self.agent.role: STAND_INS[self.agent.role]}), seed
+        self.teams[index] = Team(**{self.agent.role: STAND_INS[self.agent.role]})
 
     def choose(self, due: list[int]) -> list[int]:
         """The team does all the acting, so the macro action is to wait."""
         policy, masks = self.agent.policy, self.masks[due][:, self.columns]
-        for index, mask, action in zip(
-            due, masks, policy(self.observations[due], masks), strict=True
-        ):
-            team, seed = self.teams[index]
+        actions = policy(self.observations[due], masks, self.sampling_seeds(due))
+        for index, mask, action in zip(due, masks, actions, strict=True):
+            team, seed = self.teams[index], self.seeds[index]
             view = PlayerView(self.games, index, int(self.seats[index]), self.rules, seed)
             if action != Action.WAIT and mask[action]:
                 team.planner_for(view).memory.add(Choice(policy.spec.action_names[action]))

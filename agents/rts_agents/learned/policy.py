@@ -10,6 +10,7 @@ import pydantic
 from numpy.typing import NDArray
 
 from rts_agents.learned.arrays import Arrays, check_arrays
+from rts_agents.policy_function import SeededPolicy
 from rts_gym.errors import InputError
 from rts_gym.files import Strict
 
@@ -63,7 +64,7 @@ class Layer(NamedTuple):
     biases: Floats  # [outputs]
 
 
-class Policy:
+class Policy(SeededPolicy):
     """Maps observations and masks to actions. It has no state, and rows never affect each other."""
 
     def __init__(self, spec: PolicySpec, layers: Sequence[Layer]) -> None:
@@ -73,12 +74,19 @@ class Policy:
         places = {name: place for place, name in enumerate(spec.observation_names)}
         self._columns = [places[name] for name in spec.inputs]
 
-    def __call__(self, observations: Floats, masks: NDArray[np.bool_]) -> NDArray[np.intp]:
+    def __call__(
+        self, observations: Floats, masks: NDArray[np.bool_], seeds: Sequence[int] | None = None
+    ) -> NDArray[np.intp]:
+        """`seeds` has a number below 2**64 for each row's game. Without them, games that look
+        alike are played alike."""
         scores = self.scores(observations)
         if self.spec.masked:
             scores = np.where(masks, scores, -np.inf)
         scores = scores.reshape(len(scores), self.spec.heads or 1, len(self.spec.action_names))
-        actions = _sample(scores, observations) if self.spec.sampled else scores.argmax(axis=2)
+        if self.spec.sampled:
+            actions = _sample(scores, observations, [0] * len(scores) if seeds is None else seeds)
+        else:
+            actions = scores.argmax(axis=2)
         return actions if self.spec.heads else actions[:, 0]
 
     def renamed(self, name: str) -> Policy:
@@ -95,14 +103,17 @@ class Policy:
         return (values @ last.weights + last.biases)[:, 0]
 
 
-def _sample(logits: Floats, observations: Floats) -> NDArray[np.intp]:
+def _sample(logits: Floats, observations: Floats, seeds: Sequence[int]) -> NDArray[np.intp]:
     """A draw from each softmax of [games, heads, actions].
 
-    The random numbers are a hash of the observation, which the clock changes at every step. A
-    generator's stream would be shared by the batch, and differ with the number of games in it.
+    The random numbers are a hash of the game's seed and the observation, which the clock changes
+    at every step. A generator's stream would differ with the number of games in the batch.
     """
     games, heads, _ = logits.shape
-    hashes = b"".join(hashlib.shake_128(row.tobytes()).digest(4 * heads) for row in observations)
+    hashes = b"".join(
+        hashlib.shake_128(int(seed).to_bytes(8) + row.tobytes()).digest(4 * heads)
+        for seed, row in zip(seeds, observations, strict=True)
+    )
     draws = np.frombuffer(hashes, "<u4").reshape(games, heads, 1) / 2**32
     cumulative = np.exp(logits - logits.max(axis=2, keepdims=True)).cumsum(axis=2)
     return (cumulative > draws * cumulative[..., -1:]).argmax(axis=2)

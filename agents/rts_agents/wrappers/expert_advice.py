@@ -7,7 +7,7 @@ import gymnasium as gym
 import numpy as np
 from gymnasium.vector import VectorEnv, VectorWrapper
 
-from rts_agents.advice import AdvisedAgent, Adviser, PolicyAdviser
+from rts_agents.advice import AdvisedAgent, Adviser, PolicyAdviser, Question
 from rts_agents.manager.macro import TeamAdviser
 from rts_agents.manager.team import Team
 from rts_agents.policy_agent import PolicyAgent
@@ -37,21 +37,21 @@ class ExpertAdvice(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructorA
     def __init__(self, env: Any, expert: Any = "manager") -> None:
         gym.utils.RecordConstructorArgs.__init__(self, expert=expert)
         gym.Wrapper.__init__(self, env)
-        (self._coach,) = _coaches(env, expert)
+        self._coach = _coach(env, expert)
 
     def reset(self, **kwargs: Any) -> tuple[Any, Info]:
         observation, info = self.env.reset(**kwargs)
-        return observation, info | {"expert_action": self._coach.advice()}
+        return observation, info | {"expert_action": self._coach.advice()[0]}
 
     def step(self, action: Any) -> Any:
         *results, info = self.env.step(action)
-        return (*results, info | {"expert_action": self._coach.advice()})
+        return (*results, info | {"expert_action": self._coach.advice()[0]})
 
 
 class _VectorExpertAdvice(VectorWrapper):
     def __init__(self, env: Any, expert: Any) -> None:
         super().__init__(env)
-        self._coaches = _coaches(env, expert)
+        self._coach = _coach(env, expert)
 
     def reset(self, **kwargs: Any) -> tuple[Any, Info]:
         observations, infos = self.env.reset(**kwargs)
@@ -62,32 +62,40 @@ class _VectorExpertAdvice(VectorWrapper):
         return (*results, self._advised(infos))
 
     def _advised(self, infos: Info) -> Info:
-        advice = np.array([coach.advice() for coach in self._coaches])
+        advice = np.array(self._coach.advice())
         return infos | {"expert_action": advice, "_expert_action": np.ones(len(advice), bool)}
 
 
 class _Coach:
-    """Gives each game at one table a fresh adviser, and asks it once for each decision."""
+    """Gives each game a fresh adviser, and asks it once for each decision."""
 
-    def __init__(self, table: Table, adviser: Adviser) -> None:
-        self.table = table
-        self.original = adviser  # never asked itself: other tables and envs share it
-        self.adviser: Adviser | None = None
-        self.tick, self.action = 0, int(Action.WAIT)
+    def __init__(self, tables: list[Table], adviser: Adviser) -> None:
+        self.tables = tables
+        self.original = adviser  # it follows no game itself, as other envs share it
+        self.advisers: dict[int, Adviser] = {}
+        self.ticks, self.actions = [0] * len(tables), [int(Action.WAIT)] * len(tables)
 
-    def advice(self) -> int:
-        table, tick = self.table, self.table.tick
-        if table.is_over:
-            return int(Action.WAIT)
-        if tick == 0 or self.adviser is None:
-            self.adviser = copy.deepcopy(self.original)
-        if tick == 0 or tick != self.tick:  # a reset of other envs leaves this game where it was
-            mask = table.core.report.masks[table.row]
-            self.tick, self.action = tick, self.adviser.advise(*table.learner, mask)
-        return self.action
+    def advice(self) -> list[int]:
+        """An action for each table."""
+        questions = {}
+        for number, table in enumerate(self.tables):
+            tick = table.tick
+            if table.is_over:
+                self.actions[number] = int(Action.WAIT)
+            elif tick == 0 or tick != self.ticks[number]:  # a reset of other envs changes neither
+                if tick == 0 or number not in self.advisers:
+                    self.advisers[number] = copy.deepcopy(self.original)
+                self.ticks[number] = tick
+                questions[number] = Question(*table.learner, table.core.report.masks[table.row])
+        if questions:
+            advisers = [self.advisers[number] for number in questions]
+            actions = self.original.advise_together(advisers, list(questions.values()))
+            for number, action in zip(questions, actions, strict=True):
+                self.actions[number] = action
+        return self.actions.copy()
 
 
-def _coaches(env: Any, expert: Any) -> list[_Coach]:
+def _coach(env: Any, expert: Any) -> _Coach:
     tables, agent = tables_under(env), load_agent(expert)
     adviser: Adviser
     if isinstance(agent, AdvisedAgent):
@@ -101,4 +109,4 @@ def _coaches(env: Any, expert: Any) -> list[_Coach]:
         adviser = PolicyAdviser(agent)
     else:
         raise InputError(f"{agent.name} gives no advice: name a manager, a build order or a policy")
-    return [_Coach(table, adviser) for table in tables]
+    return _Coach(tables, adviser)

@@ -25,6 +25,7 @@ from rts_gym.envs.core import BaseCore, Info, refusal_names
 from rts_gym.game.batch import Batch, Side
 from rts_gym.game.commands import Refusal
 from rts_gym.game.start import Terms
+from rts_gym.game.stepping import Step
 from rts_gym.rules.tables import TICKS_PER_SECOND
 
 # The built-in host's. Half as much income again lets it hold out with few workers, which is quick.
@@ -66,11 +67,11 @@ class ClassifyCore(BaseCore):
         watch.routine_ticks = ROUTINE_TICKS if is_built_in else 0
         self._fill(index, index + 1)
 
-    def step(self, actions: NDArray[np.int64]) -> int:
+    def play(self, actions: NDArray[np.int64]) -> Step[int]:
         take_actions(self.batch.games, self.watches, actions)
-        for _ in range(STEP_TICKS // TICKS_PER_SECOND):
+        for start in range(0, STEP_TICKS, TICKS_PER_SECOND):
             guide_scouts(self.batch.games, self.watches)
-            self.batch.step(TICKS_PER_SECOND)
+            yield from self.batch.play(TICKS_PER_SECOND, start)
         return self._fill(0, len(self.seats))
 
     def _fill(self, start: int, stop: int) -> int:

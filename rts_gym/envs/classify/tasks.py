@@ -87,6 +87,9 @@ class ClassifyCurriculum(BaseCurriculum[Task, LoadedTask]):
         opponents = [_labelled(able_agent(choice, self.rules), task.label) for choice in choices]
         return LoadedTask(opponents, [open_map(choice) for choice in task.map])
 
+    def _agents(self, task: LoadedTask) -> list[Agent]:
+        return [self.host, *(opponent.agent for opponent in task.opponents)]
+
     def draw(self, generator: np.random.Generator) -> Episode:
         task = self._draw_task(generator)
         return Episode(*pick_game(generator, task.opponents, task.maps, self.options.split))

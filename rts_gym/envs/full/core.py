@@ -20,6 +20,7 @@ from rts_gym.game.commands import Refusal
 from rts_gym.game.fetching import fetch
 from rts_gym.game.start import Terms
 from rts_gym.game.state import Game
+from rts_gym.game.stepping import Step
 
 
 @entry
@@ -89,9 +90,9 @@ class FullCore(BaseCore):
     def warm_up(self) -> None:
         fetch(self.batch.games)
 
-    def step(self, actions: NDArray[np.int64]) -> int:
+    def play(self, actions: NDArray[np.int64]) -> Step[int]:
         self.act(actions)
-        finished = self.batch.step(self.step_ticks)
+        finished = yield from self.batch.play(self.step_ticks)
         self.look()
         return finished
 

@@ -79,6 +79,9 @@ class Curriculum(BaseCurriculum[Task, _LoadedTask]):
                 )
         return _LoadedTask(opponents, maps, task.handicap)
 
+    def _agents(self, task: _LoadedTask) -> list[Agent]:
+        return task.opponents
+
     def draw(self, generator: np.random.Generator) -> Episode:
         task = self._draw_task(generator)
         opponent, source, seed, seat = pick_game(

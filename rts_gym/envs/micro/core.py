@@ -14,9 +14,10 @@ from rts_gym.envs.core import BaseCore, Info, refusal_names
 from rts_gym.envs.micro.actions import Refusal, action_names, fill_mask, take_actions
 from rts_gym.envs.micro.capacity import Blocks
 from rts_gym.envs.micro.observations import observe
-from rts_gym.envs.micro.rewards import TERM_NAMES, measure
+from rts_gym.envs.micro.rewards import TERM_NAMES, WEIGHTS, Term, measure
 from rts_gym.envs.micro.tasks import Episode, MicroCurriculum
 from rts_gym.envs.report import Fact, settle
+from rts_gym.game.stepping import Step
 
 
 class MicroCore(BaseCore):
@@ -47,15 +48,22 @@ class MicroCore(BaseCore):
             self.seats[row] = seat
         self._fill(np.array(rows, np.int64))
 
-    def step(self, actions: NDArray[np.int64]) -> int:
+    def play(self, actions: NDArray[np.int64]) -> Step[int]:
         batch, facts = self.batch, self.report.facts
         take_actions(batch.bouts, batch.units.table, self._blocks, self.seats, actions, facts)
-        batch.advance(DECISION_FRAMES)
+        yield from batch.play(DECISION_FRAMES)
         return self._fill(self._all_rows)
 
     def _fill(self, rows: Vector[np.int64]) -> int:
         state = self.batch.bouts, self.batch.units.table, self._blocks, self.seats, self._potentials
         return _fill_rows(rows, self.curriculum.options.shaping, *state, *self.report)
+
+    def terms_of_defeat(self, index: int) -> Vector[np.float64]:
+        """What the last step's terms would be, had the rest of the army fallen in it."""
+        terms, shaping = self.report.terms[index].copy(), self.curriculum.options.shaping
+        terms[Term.OUTCOME] = -WEIGHTS[Term.OUTCOME]
+        terms[Term.WOUNDS] += shaping * WEIGHTS[Term.WOUNDS] - self._potentials[index, Term.WOUNDS]
+        return terms
 
     def finished_rows(self) -> list[int]:
         return self.batch.bouts["fight"]["ending"].nonzero()[0].tolist()

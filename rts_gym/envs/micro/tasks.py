@@ -71,6 +71,9 @@ class MicroCurriculum(BaseCurriculum[Task, _Pairings]):
             self._try_start(scenario, opponent)
         return pairings
 
+    def _agents(self, task: _Pairings) -> list[ArenaAgent]:
+        return [opponent for opponent, _ in task]
+
     def _require_room(self, scenario: Scenario) -> None:
         if not self.capacity.holds(Capacity.of([scenario], self.units)):
             own, enemies, kinds, _ = self.capacity

@@ -21,6 +21,8 @@ FIRST, SECOND = "player_0", "player_1"
 class _Caller(Agent):
     """Holds the seat of a player whose actions come through `step`."""
 
+    thread_safe = True
+
     def __init__(self, name: str) -> None:
         self.name = name
 

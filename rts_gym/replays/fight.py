@@ -11,8 +11,9 @@ from rts_gym.arena.batch import Batch
 from rts_gym.arena.bout import DECISION_FRAMES, Control
 from rts_gym.arena.orders import STOP
 from rts_gym.arena.scenarios import ScenarioChoice, load_scenario
-from rts_gym.arena.state import MAX_UNITS, NEVER
+from rts_gym.arena.state import MAX_UNITS
 from rts_gym.arena.units import Units, UnitsChoice, load_units
+from rts_gym.game.stepping import Step
 from rts_gym.replays.files import Commander, FightReplay, GivenOrder, printable
 from rts_gym.replays.playback import Playback, fingerprint
 
@@ -60,15 +61,15 @@ class FightRecorder(Batch):
                 commanders=(west, east),
             )
 
-    def advance(self, frames: int = NEVER) -> None:
+    def play(self, frames: int) -> Step[None]:
         for index in self._replays:
             self._note(index)
-        super().advance(frames)
+        yield from super().play(frames)
         for index in np.flatnonzero(self.over).tolist():
             self._finish(index)
 
-    def answer(self, index: int, seat: int) -> None:
-        super().answer(index, seat)
+    def _answered(self, index: int, seat: int) -> None:
+        super()._answered(index, seat)
         if index in self._replays:
             self._note(index)
 

@@ -9,7 +9,7 @@ import gymnasium as gym
 import numpy as np
 from numpy.typing import NDArray
 
-from rts_agents.policy_agent import PolicyFunction
+from rts_agents.policy_function import PolicyFunction, call_policy
 from rts_agents.wrappers import ExpertAdvice
 from rts_baselines.datasets import write_dataset
 from rts_baselines.matches import GAMES_PER_SEED
@@ -49,7 +49,7 @@ def _play(env: gym.Env[Any, Any], seed: int, pupil: PolicyFunction | None) -> De
     (observation, info), steps = env.reset(seed=seed), []
     while "outcome" not in info:
         mask, advice = info["action_mask"], info["expert_action"]
-        action = pupil(observation[None], mask[None])[0] if pupil else advice
+        action = call_policy(pupil, observation[None], mask[None], [seed])[0] if pupil else advice
         following, reward, _, _, info = env.step(action)
         steps.append((observation, mask, advice, reward))
         observation = following

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rts_agents.policy_agent import PolicyFunction
+from rts_agents.policy_function import PolicyFunction, call_policy, sampling_seed
 from rts_baselines.matches import schedule
 from rts_baselines.workers import play_in_processes
 from rts_gym.envs.checks import checked_actions
@@ -100,10 +100,11 @@ def _play_together(
         core.start(row, episode)
     report, frames, rewards, finished = core.report, [], np.zeros(count), 0
     lengths = np.zeros(count, int)
+    seeds = [sampling_seed(episode.seed, episode.seat) for episode in episodes]
     while finished < count:
         frames.append(report.observations.copy())
         lengths += core.watches["is_open"]
-        actions = policy(frames[-1], report.masks.copy())
+        actions = call_policy(policy, frames[-1], report.masks.copy(), seeds)
         finished = core.step(checked_actions(actions, (count,), len(ACTION_NAMES)))
         rewards += report.rewards
     observations, games = np.stack(frames, axis=1), []

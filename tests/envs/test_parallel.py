@@ -1,5 +1,6 @@
 """The PettingZoo envs: their contract, the two-player games, and the arena's local sight."""
 
+import collections
 import copy
 import pickle
 
@@ -23,7 +24,7 @@ CASES = [
     (FULL, SHORT | {"planes": True}),
     (UNITS, SHORT),
     (MICRO, {"scenario": "protoss-5"}),
-    (MICRO, {"scenario": "heroes-5", "opponent": "computer", "keep_dead": True}),
+    (MICRO, {"scenario": "heroes-5", "opponent": "computer", "keep_dead": False}),
 ]
 each_env = pytest.mark.parametrize(("env_id", "options"), CASES)
 
@@ -158,7 +159,7 @@ def test_a_player_learns_nothing_of_what_the_other_does_unseen(watcher):
 
 @pytest.mark.parametrize("scenario", ["protoss-5", "heroes-5"])
 def test_units_that_see_all_fight_as_the_single_envs_heads(scenario):
-    env = rts_gym.parallel_env(MICRO, scenario=scenario, sight=9999, keep_dead=True)
+    env = rts_gym.parallel_env(MICRO, scenario=scenario, sight=9999)
     single = gym.make(MICRO, scenario=scenario).unwrapped
     infos, _ = env.reset(seed=0)[1], single.reset(seed=0)
     while env.agents:
@@ -172,7 +173,8 @@ def test_units_that_see_all_fight_as_the_single_envs_heads(scenario):
 
 
 def test_a_unit_sees_and_may_attack_exactly_what_is_near():
-    env = rts_gym.parallel_env(MICRO, scenario=["zealot:4 vs zealot:6", "zealot:2"], sight=150)
+    scenarios = ["zealot:4 vs zealot:6", "zealot:2"]
+    env = rts_gym.parallel_env(MICRO, scenario=scenarios, sight=150, keep_dead=False)
     counts, sizes = np.zeros(2, int), set()
     for seed in range(6):
         infos = env.reset(seed=seed)[1]
@@ -206,3 +208,48 @@ def test_an_attack_on_what_is_out_of_sight_is_a_counted_stop():
     )
     assert (infos["unit_0"]["refusal"], infos["unit_0"]["illegal_actions"]) == ("no_target", 2)
     assert_same(before[1:3], observations["unit_0"][1:3])  # its place
+
+
+@each_env
+def test_unseeded_copies_of_a_new_env_differ_and_seeded_ones_agree(env_id, options):
+    stored = pickle.dumps(rts_gym.parallel_env(env_id, **options))
+    for seed, different in [(None, 3), (0, 1)]:
+        copies = [pickle.loads(stored) for _ in range(3)]
+        for env in copies:
+            env.reset(seed=seed)
+        assert len({env.core.episodes[0].seed for env in copies}) == different
+        assert len({env.np_random.random() for env in copies}) == different
+
+
+def returns_of_a_lost_fight(**options):
+    env = rts_gym.parallel_env(MICRO, scenario="marine:3 vs marine:6", **options)
+    returns, lengths = collections.Counter(), collections.Counter()
+    for _, rewards, *_, infos in play_on(env, env.reset(seed=0)[1]):
+        returns.update(rewards)
+        lengths.update(rewards.keys())
+        for agent, info in infos.items():
+            assert sum(info["reward_terms"].values()) == pytest.approx(rewards[agent])
+    return [returns[agent] for agent in sorted(lengths, key=lengths.get)]
+
+
+@pytest.mark.parametrize("shaping", [0.0, 1.0])
+def test_no_unit_gains_by_dying_first(shaping):
+    shared, *others = returns_of_a_lost_fight(shaping=shaping)
+    assert others == [shared] * 2
+    first, second, last = returns_of_a_lost_fight(shaping=shaping, keep_dead=False)
+    assert -1 - shaping / 4 <= first <= second <= last == shared < -0.5
+
+
+def test_a_smaller_army_has_the_same_agents():
+    env, absent = rts_gym.parallel_env(MICRO, scenario=["marine:3", "marine:5"]), 0
+    for seed in range(8):
+        observations, infos = env.reset(seed=seed)
+        assert list(observations) == env.agents == env.possible_agents
+        if not env.state()[env.state_names.index("own_4_alive")]:
+            absent += 1
+            assert not observations["unit_4"].any()
+            assert infos["unit_4"]["action_mask"].nonzero()[0].tolist() == [0]
+        *_, (_, _, terminations, _, infos) = play_on(env, infos)
+        assert terminations == dict.fromkeys(env.possible_agents, True)
+        assert infos["unit_4"]["illegal_actions"] == 0
+    assert 0 < absent < 8

@@ -104,7 +104,7 @@ def pettingzoo(rng: random.Random) -> list[Course]:
         _agents("RTS-Full-v0", 50, rules=brisk_rules(), map=maps),
         _agents("RTS-FullUnits-v0", 40, rules=brisk_rules(), map=maps, cell_tiles=8, habits=True),
         _agents("RTS-Micro-v0", 30, scenario=[MIXED, "heroes-5"], opponent=ARENA_SCRIPTS),
-        _agents("RTS-Micro-v0", 20, scenario="marines-3", sight=100, keep_dead=True),
+        _agents("RTS-Micro-v0", 20, scenario="marines-3", sight=100, keep_dead=False),
     ]
 
 

@@ -11,6 +11,7 @@ from rts_gym.envs.checks import checked_actions
 from rts_gym.envs.micro.actions import Refusal
 from rts_gym.envs.micro.core import MicroCore
 from rts_gym.envs.micro.env import MicroLayout
+from rts_gym.envs.micro.rewards import TERM_NAMES
 from rts_gym.envs.parallel.base import BaseParallelEnv, ByAgent
 from rts_gym.envs.parallel.sight import Sight
 from rts_gym.envs.report import Fact
@@ -23,7 +24,7 @@ class AgentOptions(Strict):
     """Beside those of the single env."""
 
     sight: int = pydantic.Field(default=288, ge=0, le=100_000)  # pixels
-    keep_dead: bool = False
+    keep_dead: bool = True
 
 
 class ArmyEnv(MicroLayout, BaseParallelEnv[MicroCore]):
@@ -53,7 +54,7 @@ class ArmyEnv(MicroLayout, BaseParallelEnv[MicroCore]):
 
     def _start(self, generator: np.random.Generator) -> tuple[ByAgent, ByAgent]:
         self.core.reset(0, generator)
-        size = self._armies["slots"][self.core.seats[0]]
+        size = None if self._options.keep_dead else self._armies["slots"][self.core.seats[0]]
         return self._look(self.possible_agents[:size], is_over=False)
 
     def _checked_action(self, action: object) -> int:
@@ -73,7 +74,13 @@ class ArmyEnv(MicroLayout, BaseParallelEnv[MicroCore]):
         stays = self._options.keep_dead
         endings = {agent: is_over or not (stays or hp[self._slots[agent]]) for agent in actions}
         observations, infos = self._look(list(actions), is_over)
-        return observations, dict.fromkeys(actions, self.core.report.rewards.item()), endings, infos
+        rewards = dict.fromkeys(actions, self.core.report.rewards.item())
+        for agent in actions:
+            if endings[agent] and not is_over:  # or dying would be a way out of a defeat
+                terms = self.core.terms_of_defeat(0).tolist()
+                rewards[agent] = sum(terms)
+                infos[agent]["reward_terms"] = dict(zip(TERM_NAMES, terms, strict=True))
+        return observations, rewards, endings, infos
 
     def _look(self, agents: list[str], is_over: bool) -> tuple[ByAgent, ByAgent]:
         core = self.core
@@ -81,7 +88,9 @@ class ArmyEnv(MicroLayout, BaseParallelEnv[MicroCore]):
         rows, self._masks = self._sight.look(core.batch.bouts, int(core.seats[0]), *whole)
         masks = self._masks.astype(np.int8)
         info = core.info(0) | core.last_info(0) if is_over else core.info(0)
-        return (
-            {agent: rows[self._slots[agent]] for agent in agents},
-            {agent: info | {"action_mask": masks[self._slots[agent]]} for agent in agents},
-        )
+        terms = info["reward_terms"]
+        infos = {
+            agent: info | {"action_mask": masks[self._slots[agent]], "reward_terms": terms.copy()}
+            for agent in agents
+        }
+        return {agent: rows[self._slots[agent]] for agent in agents}, infos

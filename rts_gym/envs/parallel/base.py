@@ -26,7 +26,18 @@ class BaseParallelEnv[CoreT: BaseCore](Layout[CoreT], ParallelEnv):  # type: ign
         self.metadata: dict[str, Any] = self.metadata | {"name": env_id}
         self.core = self._new_core(1)
         self.agents: list[str] = []
-        self._generator = seeding.np_random()[0]
+        self._np_random: np.random.Generator | None = None
+
+    @property
+    def np_random(self) -> np.random.Generator:
+        """Draws the games. Made at its first use, so that unseeded copies of a new env differ."""
+        if self._np_random is None:
+            self._np_random = seeding.np_random()[0]
+        return self._np_random
+
+    @np_random.setter
+    def np_random(self, generator: np.random.Generator) -> None:
+        self._np_random = generator
 
     def _declare_agents(
         self, names: list[str], observations: spaces.Space[Any], actions: spaces.Space[Any]
@@ -62,9 +73,9 @@ class BaseParallelEnv[CoreT: BaseCore](Layout[CoreT], ParallelEnv):  # type: ign
             {key: None for key in options or {} if key in self._curriculum.defaults}
         )
         if seed is not None:
-            self._generator = seeding.np_random(seed)[0]
+            self.np_random = seeding.np_random(seed)[0]
         self._is_ready = False
-        observations, infos = self._start(self._generator)
+        observations, infos = self._start(self.np_random)
         self._is_ready, self.agents = True, list(observations)
         self._show(self.core)
         return observations, infos

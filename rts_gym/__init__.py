@@ -10,6 +10,8 @@ import gymnasium
 
 from rts_gym.errors import InputError
 
+__version__ = "0.2.0.dev0"
+
 # The envs check their own calls and pass Gymnasium's checker, so its wrappers would only cost time.
 _NO_WRAPPERS: dict[str, Any] = {"order_enforce": False, "disable_env_checker": True}
 

@@ -9,12 +9,12 @@ import pickle
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
-from importlib.metadata import version
 from typing import Any
 
 import cloudpickle
 import distributed
 
+from rts_gym import __version__
 from rts_gym.errors import InputError
 
 CONNECT_SECONDS = 10
@@ -34,7 +34,7 @@ class Cluster:
     def run(self, function: Callable[[Any], Any], items: Sequence[Any]) -> Iterator[Any]:
         """Results in the order in which they come. Dask gives a lost worker's jobs to others."""
         # As bytes, so that the scheduler need not import the engine or torch to pass them on.
-        shared = version("rts-gym"), cloudpickle.dumps(function)
+        shared = __version__, cloudpickle.dumps(function)
         waiting = distributed.as_completed(loop=self._client.loop)
         for item in items:
             waiting.add(self._client.submit(_run, *shared, cloudpickle.dumps(item), pure=False))
@@ -69,7 +69,9 @@ def connect(address: str) -> Iterator[Cluster]:
 
 
 def _run(wanted_version: str, function: bytes, item: bytes) -> bytes:
-    if (found := version("rts-gym")) != wanted_version:
-        raise InputError(f"a worker has rts-gym {found}, and this machine has {wanted_version}")
+    if __version__ != wanted_version:
+        raise InputError(
+            f"a worker has rts-gym {__version__}, and this machine has {wanted_version}"
+        )
     with _ONE_JOB_AT_A_TIME:
         return cloudpickle.dumps(pickle.loads(function)(pickle.loads(item)))

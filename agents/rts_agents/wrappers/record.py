@@ -5,12 +5,11 @@ from typing import Any
 
 import gymnasium as gym
 from gymnasium.vector import VectorEnv, VectorWrapper
-from pettingzoo import ParallelEnv
-from pettingzoo.utils import BaseParallelWrapper
 
 from rts_agents.wrappers.tables import cores_of
 from rts_agents.wrappers.versus import Versus
 from rts_gym.envs.layout import Layout
+from rts_gym.envs.parallel.optional import BaseParallelWrapper, ParallelEnv
 from rts_gym.errors import InputError
 from rts_gym.files import FilePath
 from rts_gym.game.batch import Batch

@@ -9,7 +9,7 @@ import sys
 import traceback
 from collections.abc import Callable
 from pathlib import Path
-from typing import NoReturn
+from typing import Annotated, NoReturn
 
 import typer
 
@@ -22,6 +22,7 @@ from rts_baselines.cli.timing import speed
 from rts_baselines.cli.tournament import tournament
 from rts_baselines.cli.training import train
 from rts_baselines.cli.window import play, watch
+from rts_gym import __version__
 
 BAD_INPUT = 2
 
@@ -58,6 +59,8 @@ def main(arguments: list[str] | None = None, commands: Commands = COMMANDS) -> N
             app.add_typer(command, name=name)
         else:
             app.command(name)(command)
+    if len(commands) > 1:
+        app.callback()(_global_options)
     if arguments is None:
         arguments = sys.argv[1:]
     if not arguments and len(commands) > 1:
@@ -72,6 +75,20 @@ def main(arguments: list[str] | None = None, commands: Commands = COMMANDS) -> N
         if _is_an_agents(error):
             raise
         _refuse(_cause(error))
+
+
+def _print_version(is_wanted: bool) -> None:
+    if is_wanted:
+        print("rts-gym", __version__)
+        raise typer.Exit
+
+
+def _global_options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
 
 
 def _is_an_agents(error: Exception) -> bool:

@@ -9,10 +9,10 @@ import numpy as np
 from gymnasium import spaces
 from gymnasium.error import ResetNeeded
 from gymnasium.utils import seeding
-from pettingzoo import ParallelEnv
 
 from rts_gym.envs.core import BaseCore, Info
 from rts_gym.envs.layout import Layout
+from rts_gym.envs.parallel.optional import ParallelEnv
 from rts_gym.errors import InputError
 
 ByAgent = dict[str, Any]

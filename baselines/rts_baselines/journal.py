@@ -27,7 +27,7 @@ def read_journal[Header: Strict, Entry: Strict](
         try:
             if line.strip():
                 found.append((parse_json(line, source), source))
-        except ValueError as error:
+        except InputError as error:
             was_cut_short = number == len(lines) and found
             if not was_cut_short:
                 raise InputError(f"{error}; remove that line, and its work is done again") from None

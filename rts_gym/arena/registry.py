@@ -8,8 +8,8 @@ from typing import Any
 from rts_gym.arena.agents import ArenaAgent, ScriptAgent
 from rts_gym.arena.python_agent import PythonAgent
 from rts_gym.arena.scripts import Script
-from rts_gym.errors import InputError
-from rts_gym.game.registry import Entry, resolve_agent
+from rts_gym.errors import InputError, NotAnAgentError
+from rts_gym.game.registry import Entry, instantiate, resolve_agent
 
 _SCRIPTS = {
     ScriptAgent(script).name: (script, description)
@@ -56,11 +56,11 @@ def load_agent(choice: Any) -> ArenaAgent:
     `file.py:Class`, an `ArenaAgent`, or a class or object with an `act(view)` method."""
     found = _find(os.fspath(choice)) if isinstance(choice, str | os.PathLike) else choice
     if isinstance(found, type):
-        found = found()
+        found = instantiate(found)
     if isinstance(found, ArenaAgent):
         return found
     if not callable(getattr(found, "act", None)):
-        raise TypeError(f"{choice!r} is not an arena agent: it has no act(view) method")
+        raise NotAnAgentError(f"{choice!r} is not an arena agent: it has no act(view) method")
     return PythonAgent(found)
 
 

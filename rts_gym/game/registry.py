@@ -1,16 +1,16 @@
 """Find an agent by name, file or import path. Nothing is imported until it is asked for."""
 
-import hashlib
-import importlib.util
+import contextlib
+import inspect
 import os
 import pkgutil
-import sys
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rts_gym.errors import InputError
+from rts_gym.errors import InputError, NotAnAgentError, running_user_code
 from rts_gym.game.agents import Agent
 from rts_gym.game.python_agent import PythonAgent
+from rts_gym.user_code import import_attribute
 
 
 class Entry(NamedTuple):
@@ -45,11 +45,11 @@ def load_agent(choice: Any) -> Agent:
     `file.py:Class`, or a class or object with an `act(view)` method."""
     found = resolve_agent(os.fspath(choice)) if isinstance(choice, str | os.PathLike) else choice
     if isinstance(found, type):
-        found = found()
+        found = instantiate(found)
     if isinstance(found, Agent):
         return found
     if not callable(getattr(found, "act", None)):
-        raise TypeError(
+        raise NotAnAgentError(
             f"{choice!r} is not an agent: it has no act(view) method. "
             "Wrap a policy function in rts_agents.PolicyAgent."
         )
@@ -66,34 +66,21 @@ def resolve_agent(text: str) -> Any:
         return pkgutil.resolve_name("rts_agents.scripted:load_build_order")(text)
     if text and Path(text).is_dir():  # Path("") is the working folder
         return pkgutil.resolve_name("rts_agents.learned:load_policy")(text)
-    source, _, attribute = text.rpartition(":")
-    if not source:
+    if not text.rpartition(":")[0]:
         raise InputError(
             f"unknown agent {text!r}: give one of {', '.join(agent_names())}, "
             "a .toml build order, a training run's folder, module:attr or file.py:Class"
         )
-    module = source
+    return import_attribute(text)
+
+
+def instantiate(agent_class: type) -> Any:
     try:
-        if source.endswith(".py"):
-            module = _import_file(Path(source))
-        return pkgutil.resolve_name(f"{module}:{attribute}")
-    except (ImportError, AttributeError) as error:
-        cause = str(error).replace(module, source)
-        raise InputError(f"cannot load the agent {text!r}: {cause}") from error
-
-
-def _import_file(path: Path) -> str:
-    """Run a user's Python file as a module of a name of its own, and return that name."""
-    identity = bytes(path.resolve()) + path.read_bytes()  # so that an edited file is run again
-    name = f"agent_{hashlib.sha256(identity).hexdigest()[:16]}"
-    spec = importlib.util.spec_from_file_location(name, path)
-    assert spec is not None  # as for any .py file
-    assert spec.loader is not None
-    if name not in sys.modules:
-        sys.modules[name] = importlib.util.module_from_spec(spec)
-        try:
-            spec.loader.exec_module(sys.modules[name])
-        except BaseException:
-            del sys.modules[name]
-            raise
-    return name
+        with contextlib.suppress(ValueError):  # a class written in C may have no signature
+            inspect.signature(agent_class).bind()
+    except TypeError as error:
+        raise NotAnAgentError(
+            f"{agent_class.__name__} is not an agent until it is given its arguments: {error}"
+        ) from None
+    with running_user_code():
+        return agent_class()

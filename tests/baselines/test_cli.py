@@ -3,8 +3,12 @@
 import json
 import subprocess
 import sys
+import traceback
 
 import pytest
+
+import rts_gym
+from rts_gym.errors import AgentExitError, InputError
 
 TALKATIVE_AGENT = """
 print("loading")
@@ -67,10 +71,29 @@ def test_a_file_in_a_folders_place_is_refused_before_any_game(run, tmp_path, lin
     assert "folder" in err
 
 
-def test_an_agents_own_fault_keeps_its_traceback(run, tmp_path):
-    (tmp_path / "bot.py").write_text(TALKATIVE_AGENT.replace('print("thinking")', 'int("x")'))
-    with pytest.raises(ValueError, match="invalid literal"):
-        run("match bot.py:Talker passive --map small --games 1")
+@pytest.mark.parametrize(
+    ("source", "raised"),
+    [
+        ("int('x')", ValueError),
+        ("len(1)", TypeError),
+        ("import no_such_library", ModuleNotFoundError),
+        ("class Bot:\n def __init__(self): open('weights')", FileNotFoundError),
+        ("class Bot:\n def act(self, view): int('x')", ValueError),
+        ("class Bot:\n def act(self, view): view.stop(None)", InputError),
+        ("class Bot:\n def act(self, view): raise SystemExit", AgentExitError),
+        ("raise SystemExit", AgentExitError),
+    ],
+)
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_an_agents_own_fault_keeps_its_traceback(run, tmp_path, source, raised, jobs):
+    (tmp_path / "bot.py").write_text(source)
+    with pytest.raises(raised) as caught:
+        run(f"match bot.py:Bot kiter --arena marines-3 --games 2 --jobs {jobs}")
+    assert 'bot.py", line' in "".join(traceback.format_exception(caught.value))
+
+
+def test_version(run):
+    assert run("--version") == (0, f"rts-gym {rts_gym.__version__}\n", "")
 
 
 def test_list_and_help(run):
@@ -87,6 +110,12 @@ def test_list_and_help(run):
         ("match passive", "Missing argument"),
         ("match passive nobody", "unknown agent 'nobody'"),
         ("match passive os:path", "not an agent"),
+        ("match passive nowhere.deep:Bot", "no module 'nowhere'"),
+        ("match passive .:Bot", "not a module's name"),
+        ("match passive zipfile:ZipFile", "missing a required argument"),
+        ("learn-measure --seed -1 --out m.json", "seed"),
+        ("learn-measure --population 0 --out m.json", "population"),
+        ("teach --seed -1 --out cases.toml", "seed"),
         ("match passive missing.toml", "missing.toml"),
         ("match passive passive --games 0", "--games"),
         ("match passive passive --map moon", "unknown map 'moon'"),

@@ -4,11 +4,8 @@ A command is a function with typer's annotations, listed in COMMANDS. It imports
 when it runs, so that no command waits for another's libraries.
 """
 
-import re
 import sys
-import traceback
 from collections.abc import Callable
-from pathlib import Path
 from typing import Annotated, NoReturn
 
 import typer
@@ -23,6 +20,7 @@ from rts_baselines.cli.tournament import tournament
 from rts_baselines.cli.training import train
 from rts_baselines.cli.window import play, watch
 from rts_gym import __version__
+from rts_gym.errors import AgentExitError, is_bad_input
 
 BAD_INPUT = 2
 
@@ -68,13 +66,16 @@ def main(arguments: list[str] | None = None, commands: Commands = COMMANDS) -> N
     elif len(arguments) == 1 and isinstance(commands.get(arguments[0]), typer.Typer):
         arguments = [*arguments, "--help"]
     try:
-        sys.exit(app(arguments, standalone_mode=False))
+        code = app(arguments, standalone_mode=False)
     except typer.TyperException as error:
         _refuse(error.format_message())
-    except (ValueError, OSError) as error:
-        if _is_an_agents(error):
+    except SystemExit as error:  # commands end by typer.Exit, so this is from a user's code
+        raise AgentExitError from error
+    except Exception as error:
+        if not is_bad_input(error):
             raise
         _refuse(_cause(error))
+    sys.exit(code)
 
 
 def _print_version(is_wanted: bool) -> None:
@@ -89,13 +90,6 @@ def _global_options(
     ] = False,
 ) -> None:
     pass
-
-
-def _is_an_agents(error: Exception) -> bool:
-    """A fault in a user's `act` is no bad input, and its author needs the traceback."""
-    text = "".join(traceback.format_exception(error))  # a worker's frames come only as text
-    files = re.findall(r'File "(.+)", line \d+, in act$', text, re.MULTILINE)
-    return any("rts_agents" not in Path(file).parts for file in files)
 
 
 def _cause(error: Exception) -> str:

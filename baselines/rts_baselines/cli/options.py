@@ -11,7 +11,6 @@ from rich.console import RenderableType
 from typer import Option
 
 from rts_baselines.tables import as_text
-from rts_gym.errors import InputError
 from rts_gym.game.splits import Split
 
 INTERRUPTED = 130  # the exit code after Ctrl-C
@@ -44,12 +43,9 @@ SplitName = Annotated[Split, Option("--split", help="The set of games. Tune on v
 def check_agents(*choices: str, in_arena: bool = False) -> None:
     """Raise an InputError for a choice that is no agent, which on a command line is bad input."""
     registry = importlib.import_module(f"rts_gym.{'arena' if in_arena else 'game'}.registry")
-    for choice in choices:
-        try:
-            with contextlib.redirect_stdout(sys.stderr):
-                registry.load_agent(choice)
-        except (TypeError, SyntaxError) as error:
-            raise InputError(f"cannot load the agent {choice!r}: {error}") from error
+    with contextlib.redirect_stdout(sys.stderr):
+        for choice in choices:
+            registry.load_agent(choice)
 
 
 def show(data: Any, table: RenderableType, as_json: bool = False) -> None:

@@ -21,9 +21,8 @@ from rts_gym.extras import require_extra
 if TYPE_CHECKING:
     from rts_baselines.cluster import Cluster
 
-type Play[Item, Result] = Callable[
-    [Sequence[Item]], list[Result]
-]  # from some games to a record for each
+# From some games to a record for each.
+type Play[Item, Result] = Callable[[Sequence[Item]], list[Result]]
 
 _cluster: ContextVar[Cluster | None] = ContextVar("cluster", default=None)
 
@@ -78,6 +77,7 @@ def as_finished[Item, Result](
         processes,
         return_as="generator_unordered",
         batch_size=1,
+        max_nbytes=None,  # or large arrays arrive as read-only memory maps
         initializer=_end_with_parent,
         initargs=(os.getpid(),),
     )

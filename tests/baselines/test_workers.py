@@ -7,6 +7,7 @@ import time
 from pathlib import Path
 
 import joblib
+import numpy as np
 import pytest
 from clusters import has_ended, wait_for
 
@@ -50,6 +51,12 @@ def test_workers_end_with_a_killed_command(tmp_path):
 def test_a_dead_worker_is_a_plain_error():
     with pytest.raises(ChildProcessError, match="a worker process has died"):
         run_jobs(os._exit, [1, 1], jobs=2)
+
+
+@needs_two_cores
+def test_a_large_array_stays_writable():
+    weights = np.zeros(500_000)
+    assert run_jobs(lambda array: array.flags.writeable, [weights] * 2, jobs=2) == [True] * 2
 
 
 def test_no_items_and_no_processes():

@@ -45,7 +45,7 @@ def tournament(
         float, Option(help="Likewise for its loading and all its decisions in a game.")
     ] = 60,
     allow_prints: Annotated[
-        bool, Option("--allow-prints", help="Throw an agent's prints away; else they forfeit.")
+        bool, Option("--allow-prints", help="Show agents' prints on standard error.")
     ] = False,
     jobs: Jobs = 1,
     scheduler: Scheduler = None,

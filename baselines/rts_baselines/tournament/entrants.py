@@ -1,8 +1,6 @@
 """Find a tournament's agents among names, files and folders, without running any of them."""
 
 import collections
-import importlib.machinery
-import importlib.util
 import inspect
 import os
 import sys
@@ -18,10 +16,10 @@ from rts_gym.arena.agents import ArenaAgent
 from rts_gym.errors import InputError
 from rts_gym.files import FilePath
 from rts_gym.game.agents import Agent
+from rts_gym.user_code import import_source
 
 MAX_ENTRANTS = 200
-
-_folders: set[Path] = set()  # of the agents' files that this process has run
+AGENT_FILE = "agent.py"  # which plays for a folder that holds one submission
 
 
 class Entrant(NamedTuple):
@@ -33,11 +31,9 @@ class Entrant(NamedTuple):
 
     def load(self, venue: Venue) -> Any:
         """This is what runs a user's code."""
-        if self.path is None or not self.runs_code:
-            return venue.load_agent(self.choice)
-        module = _import(self.path)
-        attribute = self.choice.removeprefix(str(self.path)).removeprefix(":")
-        return venue.load_agent(getattr(module, attribute) if attribute else _agent_in(module))
+        if self.runs_code and self.choice == str(self.path):
+            return venue.load_agent(_agent_in(import_source(self.choice)))
+        return venue.load_agent(self.choice)
 
 
 def find_entrants(choices: Sequence[FilePath], venue: Venue) -> list[Entrant]:
@@ -60,7 +56,7 @@ def _entrants(choice: str, venue: Venue) -> Iterator[Entrant]:
     source, colon, attribute = choice.rpartition(":")
     if choice in venue.agent_names():
         yield Entrant(choice, choice)
-    elif _is_agent(path, venue):
+    elif _is_agent(path, venue) or path.is_file():
         yield _at(path)
     elif choice and path.is_dir():
         yield from _in_folder(path, venue)
@@ -71,13 +67,34 @@ def _entrants(choice: str, venue: Venue) -> Iterator[Entrant]:
 
 
 def _in_folder(folder: Path, venue: Venue) -> list[Entrant]:
-    shown = (path for path in folder.iterdir() if not path.name.startswith((".", "_")))
-    found = [_at(path)._replace(was_found=True) for path in shown if _is_agent(path, venue)]
+    entrants = {path: _submission(path, venue) for path in _visible(folder)}
+    found = [entrant._replace(was_found=True) for entrant in entrants.values() if entrant]
     if not found:
         raise InputError(
             f"{folder} holds no agents: no {' or '.join(venue.suffixes)} file, and no training run"
         )
+    for path in (path for path, entrant in entrants.items() if not entrant):
+        cause = f"has no {AGENT_FILE} or single agent" if path.is_dir() else "is not an agent"
+        print(f"Skipping {printable(str(path))}, which {cause}.", file=sys.stderr)
     return found
+
+
+def _submission(path: Path, venue: Venue) -> Entrant | None:
+    """A file or a run, or the agent in a folder, under that folder's name."""
+    if _is_agent(path, venue):
+        return _at(path)
+    if not path.is_dir():
+        return None
+    agents = [each for each in _visible(path) if _is_agent(each, venue)]
+    if path / AGENT_FILE in agents:
+        agents = [path / AGENT_FILE]
+    elif (path / "__init__.py").exists():  # a package of helpers
+        return None
+    return _at(agents[0])._replace(name=path.name) if len(agents) == 1 else None
+
+
+def _visible(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.iterdir() if not path.name.startswith((".", "_")))
 
 
 def _is_agent(path: Path, venue: Venue) -> bool:
@@ -89,39 +106,6 @@ def _at(path: Path) -> Entrant:
         choice = str(path) if path.parent != Path() else f"{os.curdir}{os.sep}{path}"
         return Entrant(path.absolute().name, choice, path)
     return Entrant(path.stem, str(path), path, runs_code=path.suffix.lower() == ".py")
-
-
-def _import(path: Path) -> ModuleType:
-    """As a new module, even if the other side's file has the same name or text."""
-    name = f"entrant_{len(sys.modules)}"
-    loader = importlib.machinery.SourceFileLoader(name, str(path))
-    spec = importlib.util.spec_from_file_location(name, path, loader=loader)
-    assert spec is not None  # as it has a loader
-    module = sys.modules[name] = importlib.util.module_from_spec(spec)
-    _take_helpers_from(path.parent.absolute())
-    loader.exec_module(module)
-    return module
-
-
-def _take_helpers_from(folder: Path) -> None:
-    """After the libraries, so that a random.py hides none. Before the other side's folder, whose
-    helpers may have the same names."""
-    others = _folders - {folder}
-    for name in list(sys.modules):
-        if any(_is_helper(name, other) for other in others):
-            del sys.modules[name]
-    sys.path.append(str(folder))
-    sys.path.sort(key=lambda entry: Path(entry) in others)
-    _folders.add(folder)
-
-
-def _is_helper(name: str, folder: Path) -> bool:
-    """A file in it, or a part of a `_package`: other folders in it may hold libraries."""
-    file, top = getattr(sys.modules[name], "__file__", None), name.partition(".")[0]
-    if not isinstance(file, str):
-        return False
-    is_in_package = top.startswith("_") and Path(file).is_relative_to(folder / top)
-    return is_in_package or Path(file) == folder / f"{name}.py"
 
 
 def _agent_in(module: ModuleType) -> Any:

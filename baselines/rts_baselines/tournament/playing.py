@@ -3,23 +3,26 @@
 import contextlib
 import functools
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from rts_baselines.digests import agent_digest, digest, files_digest
+from rts_baselines.digests import digest, files_digest
 from rts_baselines.matches import Fixture, Player, Venue
+from rts_baselines.tournament.dependencies import Files, inputs_digest
 from rts_baselines.tournament.entrants import Entrant
-from rts_baselines.tournament.records import Forfeit, Game, Limits, Seat, printable
+from rts_baselines.tournament.records import Forfeit, Game, Limits, Seat, places_digest, printable
 from rts_baselines.tournament.referee import ask_referee
 from rts_baselines.tournament.timed import timed
 from rts_baselines.tournament.watch import Watch, run_watched
+from rts_gym import __version__
 from rts_gym.arena.match import FightRecord
-from rts_gym.errors import InputError
+from rts_gym.errors import InputError, is_bad_input
 from rts_gym.game.match import GameRecord
+from rts_gym.game.revision import AGENTS_REVISION
 
 SEATS: tuple[Seat, Seat] = 0, 1
 WINNERS = {"win": 0, "loss": 1, "draw": None}
@@ -43,7 +46,7 @@ class Block(NamedTuple):
     sides: tuple[Contestant, Contestant]
     fixtures: dict[int, Fixture]  # by the game's number
 
-    def games(self, results: Sequence[Result]) -> list[Game]:
+    def games(self, results: Sequence[tuple[Result, Files]]) -> list[Game]:
         first, second = self.sides
         return [
             Game(
@@ -52,9 +55,10 @@ class Block(NamedTuple):
                 number=number,
                 place=printable(place),
                 seed=seed,
+                files=files,
                 **_outcome(result),
             )
-            for (number, (place, seed, _)), result in zip(
+            for (number, (place, seed, _)), (result, files) in zip(
                 self.fixtures.items(), results, strict=True
             )
         ]
@@ -68,37 +72,49 @@ class Block(NamedTuple):
 
 
 def admit(entrant: Entrant, venue: Venue, places: Sequence[str], limits: Limits) -> Contestant:
-    """Load it once. An exception is bad input if it was asked for, and else a forfeit."""
+    """Load it once. A failure is an error if it was asked for by name, and else a forfeit."""
     files = files_digest(entrant.path)
+    facts: list[object] = [__version__, AGENTS_REVISION, files]
     if entrant.runs_code:
         task = functools.partial(_inspect, entrant, venue)
-        found = ask_referee(functools.partial(run_watched, task, limits))
+        found, used = ask_referee(functools.partial(run_watched, task, limits))
+        # The working folder says which files its relative paths stand for.
+        facts += Path.cwd(), inputs_digest(used), limits.decision_seconds, limits.game_seconds
     else:
         found = _rehearse(entrant, venue, places)
-    if not isinstance(found, Forfeit):
-        player, source = found
-        facts = files, source, limits.model_dump_json() if entrant.runs_code else ""
-        version = digest(fact.encode() for fact in facts)
-        return Contestant(entrant, player._replace(name=entrant.name), files, version)
-    if found.fault == "raised" and not entrant.was_found:
-        cause = found.traceback.splitlines()[-1] if entrant.runs_code else found.traceback
-        raise InputError(f"cannot load the agent {entrant.choice!r}: {cause}")
+    if isinstance(found, Player):
+        version = digest([repr(facts).encode()])
+        return Contestant(entrant, found._replace(name=entrant.name), files, version)
+    if isinstance(found, InputError):
+        if not entrant.was_found:
+            raise InputError(f"cannot enter {entrant.choice!r}: {found}")
+        found = Forfeit.of(0, "raised", str(found))
+    elif found.fault == "raised" and not entrant.was_found:
+        raise RuntimeError(f"the agent {entrant.choice!r} failed to load:\n{found.traceback}")
     return Contestant(entrant, Player(entrant.name, "", "", 0), files, "unloadable", found)
 
 
-def play_block(venue: Venue, limits: Limits, block: Block) -> list[Game]:
+def changed_midway(name: str) -> InputError:
+    return InputError(
+        f"{name} has changed since the tournament began, "
+        f"or a worker does not have it in {Path.cwd()}"
+    )
+
+
+def play_block(venue: Venue, places: Mapping[str, str], limits: Limits, block: Block) -> list[Game]:
+    """`places` has the hash that each place had when the tournament began."""
     entrants, fixtures = [side.entrant for side in block.sides], list(block.fixtures.values())
     for side in block.sides:
         if files_digest(side.entrant.path) != side.files_digest:
-            raise InputError(
-                f"{side.entrant.choice} has changed since the tournament began, or a worker "
-                f"does not have it in {Path.cwd()}"
-            )
+            raise changed_midway(side.entrant.choice)
+    for place in {fixture.place for fixture in fixtures}:
+        if places_digest(venue, [place]) != places[place]:
+            raise changed_midway(place)
     if any(entrant.runs_code for entrant in entrants):
         request = functools.partial(_play_apart, venue, limits, entrants, fixtures)
         return block.games(ask_referee(request))
     first, second = (entrant.load(venue) for entrant in entrants)
-    return block.games(venue.play(first, second, fixtures))
+    return block.games([(record, {}) for record in venue.play(first, second, fixtures)])
 
 
 def _outcome(result: Result) -> dict[str, Any]:
@@ -107,24 +123,26 @@ def _outcome(result: Result) -> dict[str, Any]:
     return {"winner": WINNERS[result.outcome], "cause": result.cause, "ticks": result.ticks}
 
 
-def _rehearse(
-    entrant: Entrant, venue: Venue, places: Sequence[str]
-) -> tuple[Player, str] | Forfeit:
+def _rehearse(entrant: Entrant, venue: Venue, places: Sequence[str]) -> Player | InputError:
     try:
         agent = entrant.load(venue)
         for place in places:
             venue.rehearse(agent, place)
-    except (ValueError, OSError) as error:
-        return Forfeit.of(0, "raised", str(error))
-    return venue.player(agent), ""
+    except (InputError, OSError) as error:
+        return InputError(str(error))
+    return venue.player(agent)
 
 
-def _inspect(entrant: Entrant, venue: Venue, watch: Watch) -> tuple[Player, str]:
-    """Its terms, and for `module:attr` a hash of the module, which only importing it finds."""
+def _inspect(entrant: Entrant, venue: Venue, watch: Watch) -> Player | InputError:
     _seed_libraries(0)
-    player = venue.player(watch.timed(0, entrant.load, False)(venue))
+    try:
+        player = venue.player(watch.timed(0, entrant.load, False)(venue))
+    except Exception as error:
+        if not is_bad_input(error):
+            raise
+        return InputError(str(error))
     terms = printable(str(player.vision)), printable(str(player.control)), int(player.period)
-    return Player("", *terms), agent_digest(entrant.choice)
+    return Player("", *terms)
 
 
 def _play_apart(
@@ -133,10 +151,8 @@ def _play_apart(
     entrants: Sequence[Entrant],
     fixtures: Sequence[Fixture],
     caller: Connection,
-) -> list[Result]:
+) -> list[tuple[Result, Files]]:
     """In the referee. What is loaded here is loaded in every copy of it."""
-    for fixture in fixtures:
-        venue.contents(fixture.place)  # a map that this machine lacks is no agent's fault
     one, other, place = venue.sparring
     _once(venue, "", lambda: type(venue)().play(one, other, [Fixture(place, 0, 0)]))
     sides = [entrant if entrant.runs_code else entrant.load(venue) for entrant in entrants]

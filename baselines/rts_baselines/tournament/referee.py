@@ -32,7 +32,7 @@ def ask_referee[Result](request: Callable[[Connection], Result]) -> Result:
         if isinstance(error, EOFError | ConnectionError):
             raise ChildProcessError("the process that referees users' agents has died") from error
         raise
-    if isinstance(reply, ValueError | OSError):
+    if isinstance(reply, InputError | OSError):
         raise reply
     return reply
 
@@ -72,7 +72,7 @@ def _serve(caller: Connection) -> None:
             os.chdir(folder)
             try:
                 reply = request(caller)
-            except (ValueError, OSError) as error:
+            except (InputError, OSError) as error:
                 reply = error
             caller.send(reply)
         except EOFError, ConnectionError:

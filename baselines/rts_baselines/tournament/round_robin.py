@@ -3,7 +3,7 @@
 import functools
 import itertools
 import sys
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from rich.console import Console
@@ -11,11 +11,12 @@ from rich.progress import Progress
 
 from rts_baselines.folders import require_folder
 from rts_baselines.journal import append_to_journal
-from rts_baselines.matches import Fixture, Venue, choose_venue, schedule
+from rts_baselines.matches import Fixture, choose_venue, schedule
+from rts_baselines.tournament.dependencies import are_unchanged, changed_between
 from rts_baselines.tournament.entrants import find_entrants
 from rts_baselines.tournament.journal import JOURNAL_FILE, open_journal
-from rts_baselines.tournament.playing import Block, Contestant, admit, play_block
-from rts_baselines.tournament.records import Game, Limits, Terms
+from rts_baselines.tournament.playing import Block, Contestant, admit, changed_midway, play_block
+from rts_baselines.tournament.records import Game, Limits, Terms, places_digest
 from rts_baselines.tournament.report import REPORT_FILES, write_report
 from rts_baselines.tournament.standings import Standings
 from rts_baselines.workers import as_finished, worker_count
@@ -52,20 +53,25 @@ def play_tournament(
     """
     (venue, places), limits = choose_venue(maps, scenarios, rules), limits or Limits()
     terms, plan = Terms.of(venue, places, split, seed), schedule(places, games, split, seed)
+    digests = {place: places_digest(venue, [place]) for place in places}
     entrants = find_entrants(agents, venue)
     _check_size(len(entrants), games, len(places))
     worker_count(jobs)  # refuses a bad number before anything is written
     contestants = [admit(entrant, venue, places, limits) for entrant in entrants]
     journal = _journal_in(Path(out), force)
-    known = _by_key(open_journal(journal, terms, start_again=force))
+    stored = open_journal(journal, terms, start_again=force)
+    known = _by_key(game for game in stored if are_unchanged(game.files))
     for block in _blocks(contestants, plan, known):
         # Never journalled: the agent may load next time, once the library it lacks is installed.
         if forfeit := block.walkover():
-            known |= _by_key(block.games([forfeit] * len(block.fixtures)))
+            known |= _by_key(block.games([(forfeit, {})] * len(block.fixtures)))
     wanted = [_key(*seating, number) for seating, number in _seatings(contestants, plan)]
-    for played in _play(venue, limits, list(_blocks(contestants, plan, known)), len(wanted), jobs):
+    play = functools.partial(play_block, venue, digests, limits)
+    for played in _play(play, list(_blocks(contestants, plan, known)), len(wanted), jobs):
         append_to_journal(journal, played)
         known |= _by_key(played)
+    if changed := changed_between(known[key].files for key in wanted):
+        raise changed_midway(changed[0])
     players = [contestant.player for contestant in contestants]
     standings = Standings(terms, players, [known[key] for key in wanted])
     write_report(standings, Path(out))
@@ -125,7 +131,7 @@ def _blocks(
 
 
 def _play(
-    venue: Venue, limits: Limits, blocks: Sequence[Block], total: int, jobs: int
+    play: Callable[[Block], list[Game]], blocks: Sequence[Block], total: int, jobs: int
 ) -> Iterator[list[Game]]:
     missing = sum(len(block.fixtures) for block in blocks)
     if missing < total:
@@ -133,6 +139,6 @@ def _play(
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
         bar = progress.add_task("Playing", total=missing)
-        for _, played in as_finished(functools.partial(play_block, venue, limits), blocks, jobs):
+        for _, played in as_finished(play, blocks, jobs):
             yield played
             progress.advance(bar, len(played))

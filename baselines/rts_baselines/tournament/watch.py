@@ -6,11 +6,9 @@ This guards against mistakes, and is no sandbox: the code can do all that its us
 import contextlib
 import ctypes
 import faulthandler
-import io
 import itertools
 import multiprocessing
 import os
-import select
 import signal
 import sys
 import tempfile
@@ -23,7 +21,9 @@ from typing import IO, Any, NoReturn
 
 from numba.core import event
 
+from rts_baselines.tournament.dependencies import Files, files_in_log, log_file_access
 from rts_baselines.tournament.records import Fault, Forfeit, Limits, Seat
+from rts_gym import errors, user_code
 
 POLL_SECONDS = 0.05
 # For what is on nobody's clock: compiling, and the play between two turns of users' agents.
@@ -39,17 +39,22 @@ class _Turn(ctypes.Structure):
 
 def run_watched[Result](
     task: Callable[[Watch], Result], limits: Limits, caller: Connection
-) -> Result | Forfeit:
-    """`task` runs in a copy of this process, which is killed afterwards with all that it started.
+) -> tuple[Result | Forfeit, Files]:
+    """What `task` returns, and the files that it used. Raises EOFError once `caller` is closed."""
+    with tempfile.TemporaryFile("w+") as log:
+        return _run_forked(task, limits, caller, log), files_in_log(log)
 
-    Raises EOFError as soon as the other end of `caller` is closed.
-    """
+
+def _run_forked[Result](
+    task: Callable[[Watch], Result], limits: Limits, caller: Connection, log: IO[str]
+) -> Result | Forfeit:
+    """In a copy of this process, which is killed afterwards with all that it started."""
     context = multiprocessing.get_context("fork")
     turn = context.RawValue(_Turn, 0, time.monotonic() + ENGINE_SECONDS)
     results, sender = context.Pipe(duplex=False)
     with results, sender, tempfile.TemporaryFile("w+", errors="replace") as stack:
         watch = Watch(limits, turn, sender)
-        process: Any = context.Process(target=watch.run, args=(task, stack, caller))
+        process: Any = context.Process(target=watch.run, args=(task, stack, log, caller))
         process.start()
         try:
             while process.is_alive() and not results.poll() and time.monotonic() < turn.deadline:
@@ -94,20 +99,24 @@ class Watch:
         self._limits, self._turn, self._results = limits, turn, results
         self._seconds_left = [limits.game_seconds] * 2
 
-    def run(self, task: Callable[[Watch], object], stack: IO[str], caller: Connection) -> None:
+    def run(
+        self, task: Callable[[Watch], object], stack: IO[str], log: IO[str], caller: Connection
+    ) -> None:
         caller.close()
         os.setpgid(0, 0)
         sys.dont_write_bytecode = True  # into users' folders
         faulthandler.enable(stack, all_threads=False)
         faulthandler.register(signal.SIGUSR1, stack, all_threads=False, chain=True)
         event.register("numba:compiler_lock", _StopClock(self._turn))
-        self._catch_output()
+        self._redirect_output()
+        log_file_access(log)
         try:
             self._finish(task(self))
         except BaseException as error:
-            report = traceback.TracebackException.from_exception(error)
+            cause = error.__cause__ if isinstance(error, errors.AgentExitError) else None
+            report = traceback.TracebackException.from_exception(cause or error)
             report.stack[:] = _within_turn(report.stack)
-            fault: Fault = "exited" if isinstance(error, SystemExit) else "raised"
+            fault: Fault = "exited" if isinstance(cause or error, SystemExit) else "raised"
             self._forfeit(fault, "".join(report.format()))
 
     def timed(self, seat: Seat, function: Callable[..., Any], is_decision: bool) -> Any:
@@ -128,24 +137,13 @@ class Watch:
         self._seconds_left[self._turn.seat] -= allowed - spare
         if spare < 0:
             self._forfeit("hung", _overtime(self._limits))
-        if select.select([self._printed], [], [], 0)[0]:  # by C code or by another program
-            self._forfeit("printed", _quote(os.read(self._printed, 1000)))
 
-    def _catch_output(self) -> None:
-        """Standard error is thrown away, as libraries write their warnings there unasked."""
-        self._printed, trap = os.pipe()
-        nowhere = os.open(os.devnull, os.O_WRONLY)
-        os.dup2(nowhere, STDERR)
-        os.dup2(nowhere if self._limits.allow_prints else trap, STDOUT)
+    def _redirect_output(self) -> None:
+        """Never to standard output, which belongs to the command."""
         if not self._limits.allow_prints:
-            output = _Tripwire(self._forfeit_for_printing)
-            sys.stdout = io.TextIOWrapper(output, "utf-8", "replace", write_through=True)
-
-    def _forfeit_for_printing(self, text: bytes) -> NoReturn:
-        lines = traceback.format_list(_within_turn(traceback.extract_stack()))
-        self._forfeit(
-            "printed", "".join(["Stack (most recent call last):\n", *lines, _quote(text)])
-        )
+            os.dup2(os.open(os.devnull, os.O_WRONLY), STDERR)
+        os.dup2(STDERR, STDOUT)
+        sys.stdout = sys.stderr  # which writes each line at once, and takes any letter
 
     def _forfeit(self, fault: Fault, text: str) -> NoReturn:
         self._finish(Forfeit.of(self._turn.seat, fault, text))
@@ -154,15 +152,6 @@ class Watch:
         """Not by an exception, which the agent might catch, and without waiting for its threads."""
         self._results.send(result)
         os._exit(0)
-
-
-class _Tripwire(io.FileIO):
-    def __init__(self, on_write: Callable[[bytes], NoReturn]) -> None:
-        super().__init__(STDOUT, "w", closefd=False)
-        self._on_write = on_write
-
-    def write(self, data: Any) -> int:
-        return self._on_write(bytes(data)) if data else 0
 
 
 class _StopClock(event.Listener):  # type: ignore[misc]
@@ -183,11 +172,7 @@ class _StopClock(event.Listener):  # type: ignore[misc]
 def _within_turn(frames: list[traceback.FrameSummary]) -> list[traceback.FrameSummary]:
     """Without the frames that led to the agent's turn, which would tell its author nothing."""
     turns = [place for place, frame in enumerate(frames) if frame.name == "take_turn"]
-    ours = str(Path(__file__).parent), "<frozen importlib"
+    ours = str(Path(__file__).parent), user_code.__file__, "<frozen importlib"
     return [
         each for each in frames[turns[0] if turns else 0 :] if not each.filename.startswith(ours)
     ]
-
-
-def _quote(text: bytes) -> str:
-    return f"It wrote to standard output: {text[:200].decode(errors='replace')!r}"

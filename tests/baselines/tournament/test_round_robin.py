@@ -9,6 +9,7 @@ from clusters import kill_command
 
 from rts_baselines.csv_files import read_csv
 from rts_baselines.matches import FullGame, schedule
+from rts_baselines.tournament import playing, records
 from rts_baselines.tournament.records import Limits
 from rts_baselines.tournament.report import REPORT_FILES
 
@@ -82,6 +83,23 @@ def test_only_missing_games_are_played(fight, enter):
     assert len(journalled()) == 10 + 12 - 2
     fight(*SCRIPTS, games=4, out="fresh")
     assert report("out") == report("fresh")
+
+
+@pytest.mark.parametrize(("name", "value"), [("AGENTS_REVISION", 99), ("__version__", "99")])
+def test_an_upgrade_plays_the_games_again(fight, monkeypatch, name, value):
+    fight("kiter", "random")
+    for module in playing, records:
+        monkeypatch.setattr(module, name, value)
+    fight("kiter", "random")
+    assert len(journalled()) == 4
+
+
+def test_an_edited_case_base_plays_again(fight):
+    text = (Path(__file__).parents[2] / "stored/v1/cases.toml").read_text()
+    for weight in "2.5", "3.5":
+        Path("mine.toml").write_text(text.replace("2.5", weight))
+        fight("mine.toml", "random", scenarios=["heroes-5"])
+    assert len(journalled()) == 4
 
 
 @pytest.mark.parametrize(

@@ -20,8 +20,6 @@ PATIENT, STRICT = Limits(decision_seconds=30), Limits(decision_seconds=0.2)
         ("1 / 0", "raised", ['bot.py", line 5, in act', "ZeroDivisionError"]),
         ("raise KeyboardInterrupt", "raised", ["KeyboardInterrupt"]),
         ("input()", "raised", ["EOFError"]),
-        ("try: print('hello')\nexcept: pass", "printed", ['bot.py", line 5, in act', "'hello'"]),
-        ("os.write(1, b'hello')", "printed", ["'hello'"]),
         ("sys.exit(0)", "exited", ['bot.py", line 5, in act', "SystemExit"]),
         ("os._exit(3)", "exited", ["exit code 3"]),
         ("ctypes.string_at(0)", "exited", ['bot.py", line 5 in act', "Segmentation fault"]),
@@ -83,12 +81,11 @@ def test_each_game_has_a_fresh_module_even_against_a_copy(fight, enter):
     assert sorted(path.name for path in Path("class").iterdir()) == ["other-twin.py", "twin.py"]
 
 
-def test_standard_error_is_free_and_prints_may_be_allowed(fight, enter, capfd):
-    enter("warner", "print('careful', file=sys.stderr)\n" + FOCUS_FIRE)
-    talker = enter("talker", top="print('loading')")
-    assert {each.agent for each in fight("class/warner.py", talker).offences} == {"talker"}
-    assert fight("class", limits=Limits(allow_prints=True)).offences == []
-    assert not any(word in "".join(capfd.readouterr()) for word in ("careful", "loading"))
+def test_prints_are_harmless(fight, enter, capfd):
+    enter("warner", "print('careful', file=sys.stderr)\nos.write(1, b'raw')\n" + FOCUS_FIRE)
+    enter("talker", "print('\\udc80')", top="print('loading')")
+    assert fight("class").offences == []
+    assert capfd.readouterr().out == ""
 
 
 def test_which_class_plays_and_files_that_do_not_load(fight, enter):
@@ -116,6 +113,66 @@ def test_an_edit_to_an_imported_agent_is_noticed(fight, enter, monkeypatch):
     assert fight("imported_bot:Bot", "kiter").offences == []
     enter("imported_bot", "1 / 0")
     assert len(fight("imported_bot:Bot", "kiter").offences) == 2
+
+
+@pytest.mark.parametrize(
+    ("file", "top", "value"),
+    [
+        ("class/weights.npy", "VALUE = open('class/weights.npy').read()", "VALUE"),
+        ("elsewhere/weights.txt", "", "open('elsewhere/weights.txt').read()"),
+        ("class/tools.py", "", "__import__('tools').__doc__"),
+        ("class/_package/part.py", "from _package import part", "part.__doc__"),
+        ("elsewhere/net.onnx", "NET = 'elsewhere/net.onnx'", "os.popen(f'cat {NET}').read()"),
+    ],
+)
+def test_games_are_kept_until_a_file_that_the_agent_reads_changes(fight, enter, file, top, value):
+    bot = enter("bot", f"open('log', 'a').write('.')\nassert view.frame or 'good' in {value}", top)
+    Path(file).parent.mkdir(exist_ok=True)
+    Path(file).write_text("'good'")
+    assert fight(bot, "kiter").offences == []
+    enter("newcomer")
+    Path("log").unlink()
+    fight(bot, "kiter")
+    assert not Path("log").exists()
+    Path(file).write_text("'evil'")
+    assert len(fight(bot, "kiter").offences) == 2
+
+
+def test_a_new_checkpoint_in_a_folder_is_noticed(fight, enter):
+    Path("checkpoints").mkdir()
+    bot = enter("bot", "assert not os.listdir('checkpoints')")
+    assert fight(bot, "kiter").offences == []
+    Path("checkpoints/1.npz").touch()
+    assert len(fight(bot, "kiter").offences) == 2
+
+
+def test_weights_that_change_midway_give_no_mixed_table(fight, enter):
+    Path("weights").write_text("1")
+    bot = enter("bot", "if not view.frame: open('weights').read(), os.system('echo >> weights')")
+    with pytest.raises(ValueError, match="weights has changed since the tournament began"):
+        fight(bot, "kiter")
+    assert not Path("out/ratings.csv").exists()
+
+
+def test_a_named_agent_that_fails_to_load_shows_its_traceback(fight, enter):
+    with pytest.raises(RuntimeError, match=r'bot.py", line 2, in <module>'):
+        fight(enter("bot", top="int('x')"), "kiter")
+
+
+def test_each_submission_may_have_a_folder_and_none_is_skipped_in_silence(capsys):
+    files = "alice/agent.py alice/net.py bob/bot.py carol/run/policy.json dave/a.py dave/b.py x.zip"
+    for path in (Path("class", file) for file in files.split()):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch()
+    assert [each[:2] for each in find_entrants(["class"], FullGame())] == [
+        ("alice", "class/alice/agent.py"),
+        ("bob", "class/bob/bot.py"),
+        ("carol", "class/carol/run"),
+    ]
+    assert capsys.readouterr().err.splitlines() == [
+        "Skipping class/dave, which has no agent.py or single agent.",
+        "Skipping class/x.zip, which is not an agent.",
+    ]
 
 
 def test_a_file_that_changes_midway_stops_the_tournament(fight, enter):

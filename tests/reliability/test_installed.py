@@ -84,6 +84,18 @@ def test_the_readme_and_every_env_and_opponent_run_without_the_extras(site, tmp_
     assert str(site) in done.stdout
 
 
+def test_without_pettingzoo_only_its_adapters_fail_and_they_say_why(site, tmp_path):
+    program = (
+        "import gymnasium as gym, rts_gym, rts_baselines.speed.cases\n"
+        "from rts_agents.wrappers import RecordReplay\n"
+        "print(RecordReplay(gym.make('RTS-Micro-v0'), 'replays').reset(seed=0)[0].ndim)\n"
+        "rts_gym.parallel_env()"
+    )
+    done = run_from(site, tmp_path, program, missing=[*EXTRAS, "pettingzoo"])
+    assert done.stdout.strip().isdigit(), done.stderr
+    assert "install rts-gym under Python 3.14" in done.stderr.splitlines()[-1]
+
+
 def test_training_names_its_extra_and_with_it_runs_beside_a_users_own_packages(site, tmp_path):
     for name in "agents", "baselines":
         (tmp_path / name).mkdir()

@@ -32,7 +32,7 @@ def test_neither_the_batch_nor_the_threads_change_a_game(env_id, games, threads)
 
 
 @pytest.mark.filterwarnings("ignore:.*multi-threaded.*fork:DeprecationWarning")
-@pytest.mark.parametrize("method", ["fork", "spawn"])
+@pytest.mark.parametrize("method", ["fork", "forkserver", "spawn"])
 def test_a_child_process_plays_the_same_games_after_threads_have_run(method, monkeypatch):
     if method not in multiprocessing.get_all_start_methods():
         pytest.skip(f"this system cannot {method}")

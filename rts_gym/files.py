@@ -133,23 +133,29 @@ def _described(fault: Any) -> str:
 
 
 def write_atomically(path: FilePath, content: bytes) -> None:
-    """Whenever the process stops, `path` holds either its old content or all of the new."""
+    with replacing(path) as unfinished:
+        unfinished.write_bytes(content)
+
+
+@contextmanager
+def replacing(path: FilePath) -> Iterator[Path]:
+    """Write the file that this gives. Whenever the process stops, and whatever is raised, `path`
+    holds either its old content or all of the new."""
     target = Path(path)
     try:
         if target.exists() and not target.is_file():
-            target.write_bytes(content)  # a pipe or a device must stay one
+            yield target  # a pipe or a device must stay one
         else:
-            _replace(target.resolve(), content)
+            yield from _replace(target.resolve())
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from None
 
 
-def _replace(target: Path, content: bytes) -> None:
+def _replace(target: Path) -> Iterator[Path]:
     unfinished = target.with_name(f".{uuid.uuid4().hex}.unfinished")  # its own for each writer
     try:
         with unfinished.open("wb") as file:
-            file.write(content)
-            file.flush()
+            yield unfinished
             os.fsync(file.fileno())
         if target.exists():
             shutil.copymode(target, unfinished)

@@ -1,6 +1,10 @@
 """Write moving pictures with the ffmpeg that the video extra brings."""
 
+import contextlib
+import errno
 import itertools
+import subprocess
+import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -8,14 +12,15 @@ import pygame
 
 from rts_gym.errors import InputError
 from rts_gym.extras import require_extra
+from rts_gym.files import replacing
 
 # One palette for a whole GIF and no dithering: only what has moved is stored again.
 _GIF_FILTER = (
     "split[a][b];[a]palettegen=max_colors=128[p];[b][p]paletteuse=dither=none:diff_mode=rectangle"
 )
 _FORMATS = {
-    ".mp4": {"codec": "libx264", "output_params": ["-crf", "22", "-preset", "veryfast"]},
-    ".gif": {"codec": "gif", "pix_fmt_out": "pal8", "output_params": ["-lavfi", _GIF_FILTER]},
+    ".mp4": "-vcodec libx264 -pix_fmt yuv420p -crf 22 -preset veryfast -f mp4",
+    ".gif": f"-vcodec gif -pix_fmt pal8 -lavfi {_GIF_FILTER} -f gif",
 }
 MAX_GIF_PIXELS = 600_000_000  # over all frames, which wait in memory for the palette
 
@@ -28,10 +33,8 @@ def check_video(path: Path) -> None:
 
 
 def write_video(path: Path, frames: Iterable[pygame.Surface], count: int, per_second: int) -> None:
-    """`count` frames of one size, whose sides are even."""
+    """`count` frames of one size, whose sides are even. A failure leaves `path` as it was."""
     check_video(path)
-    import imageio_ffmpeg
-
     first, later = next(iterator := iter(frames)), itertools.islice(iterator, count - 1)
     suffix, most = path.suffix.lower(), MAX_GIF_PIXELS // (first.width * first.height)
     if suffix == ".gif" and count > most:
@@ -39,19 +42,26 @@ def write_video(path: Path, frames: Iterable[pygame.Surface], count: int, per_se
             f"a GIF of this size holds {most:,} frames, not {count:,}: "
             "choose a shorter part or a higher speed, or write an .mp4"
         )
-    path.write_bytes(b"")  # ffmpeg would not tell why it cannot
-    common = {
-        "fps": per_second,
-        "quality": None,
-        "macro_block_size": 2,
-        "ffmpeg_log_level": "error",
-    }
-    writer = imageio_ffmpeg.write_frames(path.absolute(), first.size, **common, **_FORMATS[suffix])
-    writer.send(None)
-    try:
-        for frame in itertools.chain([first], later):
-            writer.send(pygame.image.tobytes(frame, "RGB"))
-    finally:
-        writer.close()
-    if path.stat().st_size == 0:
-        raise OSError(f"{path}: ffmpeg wrote nothing")
+    source = f"-f rawvideo -pix_fmt rgb24 -s {first.width}x{first.height} -r {per_second} -i -"
+    with replacing(path) as unfinished:
+        options = f"{source} {_FORMATS[suffix]}".split()
+        _run_ffmpeg([*options, unfinished.absolute()], itertools.chain([first], later))
+
+
+def _run_ffmpeg(arguments: list[str | Path], frames: Iterable[pygame.Surface]) -> None:
+    """imageio_ffmpeg's own writer ignores how ffmpeg ends."""
+    import imageio_ffmpeg
+
+    command = [imageio_ffmpeg.get_ffmpeg_exe(), "-y", "-xerror", "-v", "error", *arguments]
+    with tempfile.TemporaryFile() as log:
+        with (
+            contextlib.suppress(BrokenPipeError),  # it has failed, and its log says why
+            subprocess.Popen(command, stdin=subprocess.PIPE, stderr=log) as ffmpeg,
+        ):
+            assert ffmpeg.stdin is not None
+            ffmpeg.stdin.writelines(pygame.image.tobytes(frame, "RGB") for frame in frames)
+        log.seek(0)
+        complaint = log.readline().decode(errors="replace").strip()
+    if ffmpeg.returncode or complaint:
+        cause = complaint or f"it ended with code {ffmpeg.returncode}"
+        raise OSError(errno.EIO, f"ffmpeg could not write the whole video: {cause}")

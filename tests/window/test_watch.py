@@ -209,3 +209,19 @@ def test_a_video_without_its_extra_says_what_to_install(monkeypatch, capsys):
     monkeypatch.setitem(sys.modules, "imageio_ffmpeg", None)
     assert run(f"{FIGHT} --out a.mp4") == 2
     assert 'pip install ".[video]"' in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.gif"])
+def test_a_video_that_cannot_be_written_whole_leaves_the_old_one(
+    name, no_display, tmp_path, monkeypatch, capsys
+):
+    cramped = tmp_path / "ffmpeg"  # as on a disk that fills up
+    cramped.write_text(
+        f'#!/bin/sh\ntrap "" XFSZ\nulimit -f 4\nexec "{imageio_ffmpeg.get_ffmpeg_exe()}" "$@"\n'
+    )
+    cramped.chmod(0o755)
+    monkeypatch.setenv("IMAGEIO_FFMPEG_EXE", str(cramped))
+    (video := tmp_path / name).write_text("old")
+    assert run(f"{FIGHT} --end 0:01 --fps 3 --force --out", video) == 2
+    assert "could not write the whole video" in capsys.readouterr().err
+    assert (video.read_text(), set(tmp_path.iterdir())) == ("old", {cramped, video})

@@ -157,3 +157,21 @@ def test_reproduce_cases_reports_every_experiment(capsys, monkeypatch):
     assert [len(data[key]) for key in ("controls", "strangers", "matchings")] == [5, 9, 5]
     swaps = {"+".join(row["remedies"]): row["swaps_a_second"] for row in data["remedies"]}
     assert swaps["steady"] < swaps[""]
+
+
+def test_saving_keeps_the_files_comments_and_layout(tmp_path):
+    sample = (Path(__file__).parents[1] / "stored/v1/cases.toml").read_text()
+    text = "# Mine\n" + sample.replace("[[cases]]", "# First\n[[cases]]") + "# The end\n"
+    text = text.replace("enemies = [\n", "enemies = [  # Two\n")
+    (path := tmp_path / "mine.toml").write_text(text)
+    base = load_cases(path)
+    grown = base.with_cases(*base.cases, *load_cases("heroes-5").cases[:2])
+    save_cases(grown, path)
+    assert path.read_text().startswith(text)
+    assert load_cases(path) == grown
+
+    first = base.cases[0].model_copy(update={"note": "New", "behaviours": {}})
+    edited = grown.with_cases(grown.cases[2], first).model_copy(update={"origin": "Me"})
+    save_cases(edited, path)
+    assert load_cases(path) == edited
+    assert all(f"# {comment}" in path.read_text() for comment in ("Mine", "First", "Two"))

@@ -1,9 +1,13 @@
 """Case bases as TOML files."""
 
 import functools
+import itertools
 import json
 from pathlib import Path
 from typing import Any, Literal
+
+import tomlkit
+from tomlkit.items import AoT
 
 from rts_agents.micro.cases.schema import Case, CaseBase, Settings
 from rts_agents.micro.cases.storage import case_label, store
@@ -14,6 +18,7 @@ from rts_gym.files import (
     FilePath,
     Strict,
     blaming,
+    read_text,
     read_toml,
     validated,
     write_atomically,
@@ -56,13 +61,72 @@ def _shipped(name: str) -> CaseBase:
 
 
 def save_cases(base: CaseBase, path: FilePath) -> None:
+    """If `path` holds a case base, only what differs is written anew, so its comments stay."""
     lines = _pairs(base.model_dump(exclude={"cases"}))
     for case in base.cases:
         lines += ["", "[[cases]]", *_case_lines(case)]
-    text = ("\n".join(lines) + "\n").encode()
-    if len(text) > MAX_FILE_BYTES:
+    text = "\n".join(lines) + "\n"
+    content = (_edited(path, base, text) or text).encode()
+    if len(content) > MAX_FILE_BYTES:
         raise InputError(f"{path}: these cases need over the {MAX_FILE_BYTES:,} bytes of a file")
-    write_atomically(path, text)
+    write_atomically(path, content)
+
+
+def _edited(path: FilePath, base: CaseBase, text: str) -> str | None:
+    """The file's text, changed to say what `text` says of `base`. None if it holds no case base."""
+    if not Path(path).is_file():
+        return None
+    try:
+        old = validated(CaseBase, read_toml(path), path)
+    except InputError:
+        return None
+    head, blocks = _split(read_text(path))
+    fresh_head, fresh_blocks = _split(text)
+    parts = [_updated(head, fresh_head, _changes(old.with_cases(), base.with_cases()))]
+    unused = list(zip(old.cases, blocks, strict=False))
+    for case, fresh in zip(base.cases, fresh_blocks, strict=True):
+        if found := next((pair for pair in unused if pair[0].name == case.name), None):
+            unused.remove(found)
+            parts.append(_updated(found[1], fresh, _changes(found[0], case)))
+        else:
+            parts.append(fresh)
+    return "\n\n".join(part.strip("\n") for part in parts) + "\n"
+
+
+def _split(text: str) -> tuple[str, list[str]]:
+    """What precedes the cases, and the text of each `[[cases]]` with the comments just above it."""
+    document = tomlkit.parse(text)
+    document.setdefault("format_version", 1)
+    tables = document.pop("cases", None)
+    parts = [tomlkit.dumps(document)]
+    for table in tables if isinstance(tables, AoT) else []:
+        lines = parts.pop().splitlines(keepends=True)
+        above = len(list(itertools.takewhile(lambda line: line.startswith("#"), reversed(lines))))
+        cut = len(lines) - above
+        block = tomlkit.dumps({"cases": AoT([table], parsed=True)})
+        parts += ["".join(lines[:cut]), "".join(lines[cut:]) + block]
+    return parts[0], parts[1:]
+
+
+def _changes(old: Strict, new: Strict) -> list[str]:
+    # A behaviour that is given as 0 differs from one that is left out.
+    given = (each.model_dump(include={"behaviours"}, exclude_unset=True) for each in (old, new))
+    before, after = (dict(each) | exact for each, exact in zip((old, new), given, strict=True))
+    return [key for key in after if before[key] != after[key]]
+
+
+def _updated(text: str, fresh_text: str, keys: list[str]) -> str:
+    """The head of a file or one case, with these keys as `fresh_text` has them."""
+    if not keys:
+        return text
+    documents: list[Any] = [tomlkit.parse(text), tomlkit.parse(fresh_text)]
+    table, fresh = (each["cases"][0] if "cases" in each else each for each in documents)
+    for key in keys:
+        if key in fresh:
+            table[key] = fresh[key]
+        else:
+            table.pop(key, None)
+    return tomlkit.dumps(documents[0])
 
 
 def _case_lines(case: Case) -> list[str]:

@@ -1,12 +1,23 @@
 """Gymnasium's vector envs as Stable-Baselines3's."""
 
-from collections.abc import Sequence
+import contextlib
+import functools
+import time
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import gymnasium as gym
 import numpy as np
-from gymnasium.vector import AutoresetMode, VectorEnv, VectorWrapper
+from gymnasium.vector import (
+    AsyncVectorEnv,
+    AutoresetMode,
+    SyncVectorEnv,
+    VectorEnv,
+    VectorObservationWrapper,
+    VectorWrapper,
+)
 from gymnasium.vector.utils import iterate
+from gymnasium.wrappers.vector import NormalizeObservation
 from numpy.typing import NDArray
 from stable_baselines3.common.vec_env import VecEnv
 from stable_baselines3.common.vec_env.base_vec_env import (
@@ -32,8 +43,9 @@ def make_vec_env(env_id: str, n_envs: int, seed: int | None = None, **kwargs: An
 class SB3VecEnv(VecEnv):
     """Any Gymnasium vector env, in any autoreset mode, behaving as a DummyVecEnv of its envs.
 
+    A game's last info has `episode`, as under a Monitor, and `is_success` for SB3's logs.
     Masks come from `info["action_mask"]`, so they follow wrappers that change the actions.
-    Attributes and methods belong to the whole batch: a method is called once, not once per env.
+    A native batch has one set of attributes and methods: a method is called once, not once per env.
 
     With `only_last_infos` a game's info is empty until its last step, which saves most of the
     adapter's time. `batch_infos` has the latest infos in Gymnasium's form either way.
@@ -45,6 +57,9 @@ class SB3VecEnv(VecEnv):
         self._only_last_infos = only_last_infos
         self._resets_itself = envs.metadata.get("autoreset_mode") == AutoresetMode.SAME_STEP
         self._masks: Any = None
+        self._reset_keys: set[str] = set()
+        self._returns, self._lengths = np.zeros(envs.num_envs), np.zeros(envs.num_envs, int)
+        self._start_time = time.monotonic()
         super().__init__(envs.num_envs, envs.single_observation_space, envs.single_action_space)
 
     def reset(self) -> VecEnvObs:
@@ -57,7 +72,8 @@ class SB3VecEnv(VecEnv):
         self._reset_seeds()
         self._reset_options()
         self.reset_infos = split_infos(self.batch_infos, np.arange(self.num_envs))
-        self._masks = self.batch_infos.get("action_mask")
+        self._masks, self._reset_keys = self.batch_infos.get("action_mask"), set(self.batch_infos)
+        self._returns[:] = self._lengths[:] = 0
         return observations
 
     def step_async(self, actions: NDArray[Any]) -> None:
@@ -72,23 +88,38 @@ class SB3VecEnv(VecEnv):
         infos = dict(zip(reported.tolist(), split_infos(batch, reported), strict=True))
         if len(ended) and not self._resets_itself:
             observations = self._reset_finished(dones, observations, infos)
+        self._returns += rewards
+        self._lengths += 1
         for index in ended.tolist():
             # SB3 reports the game that ended, where Gymnasium reports the one that begins.
             begun = self.reset_infos[index] = infos[index]
-            infos[index] = begun.pop("final_info", {})
-            infos[index]["terminal_observation"] = begun.pop("final_obs")
+            last = infos[index] = begun.pop("final_info", {})
+            last["terminal_observation"] = begun.pop("final_obs")
+            # In SAME_STEP a wrapper puts its statistics of the old game beside the new game's info.
+            last |= {key: begun.pop(key) for key in begun.keys() - self._reset_keys - last.keys()}
+            self._close_episode(index, last)
         cut_short = (truncated & ~terminated).tolist()
         for row, info in infos.items():
             info["TimeLimit.truncated"] = cut_short[row]
         listed = [infos.get(row, {}) for row in range(self.num_envs)]
         return observations, rewards.astype(np.float32), dones, listed
 
+    def _close_episode(self, index: int, info: Info) -> None:
+        totals = {"r": self._returns.item(index), "l": self._lengths.item(index)}
+        info.setdefault("episode", totals | {"t": round(time.monotonic() - self._start_time, 6)})
+        if "outcome" in info:
+            info.setdefault("is_success", info["outcome"] == "win")
+        self._returns[index] = self._lengths[index] = 0
+
     def _reset_finished(
         self, dones: NDArray[np.bool_], observations: Any, infos: dict[int, Info]
     ) -> Any:
         """Do what SAME_STEP would have done: changes `infos`, and returns the new observations."""
         last_observations = list(iterate(self.envs.observation_space, observations))
-        observations, batch = self.envs.reset(options={"reset_mask": dones.copy()})
+        with contextlib.ExitStack() as stack:
+            for layer in self._layers():
+                stack.enter_context(_allowing_partial_resets(layer))
+            observations, batch = self.envs.reset(options={"reset_mask": dones.copy()})
         ended = np.flatnonzero(dones)
         for index, begun in zip(ended.tolist(), split_infos(batch, ended), strict=True):
             last = {"final_obs": last_observations[index], "final_info": infos[index]}
@@ -111,6 +142,8 @@ class SB3VecEnv(VecEnv):
             masks: Any = self.action_masks()  # an array does as the list of its rows
             return masks if indices is None else masks[list(self._get_indices(indices))]
         self._require_whole_batch(method_name, indices)
+        if separate := self._separate_envs(method_name):
+            return list(separate.call(method_name, *args, **kwargs))
         return [getattr(self._owner(method_name), method_name)(*args, **kwargs)] * self.num_envs
 
     def set_tasks(self, *args: Any, **kwargs: Any) -> None:
@@ -118,15 +151,28 @@ class SB3VecEnv(VecEnv):
         self.env_method("set_tasks", *args, **kwargs)
 
     def has_attr(self, attr_name: str) -> bool:
-        has_masks = attr_name == "action_masks" and self._masks is not None
-        return has_masks or super().has_attr(attr_name)
+        if attr_name == "action_masks" and self._masks is not None:
+            return True
+        if separate := self._separate_envs(attr_name):
+            return all(separate.call("has_wrapper_attr", attr_name))
+        return hasattr(self._owner(attr_name), attr_name)
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
+        separate = self._separate_envs(attr_name)
+        if separate and self.has_attr(attr_name):  # asking for a missing one kills an async env
+            values = separate.call("get_wrapper_attr", attr_name)
+            return [values[index] for index in self._get_indices(indices)]
         return [getattr(self._owner(attr_name), attr_name) for _ in self._get_indices(indices)]
 
     def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
-        self._require_whole_batch(attr_name, indices)
-        setattr(self._owner(attr_name), attr_name, value)
+        if separate := self._separate_envs(attr_name):
+            values = [value] * self.num_envs if indices is None else self.get_attr(attr_name)
+            for index in self._get_indices(indices):
+                values[index] = value
+            separate.set_attr(attr_name, values)
+        else:
+            self._require_whole_batch(attr_name, indices)
+            setattr(self._owner(attr_name), attr_name, value)
 
     def env_is_wrapped(self, wrapper_class: type, indices: VecEnvIndices = None) -> list[bool]:
         wrapped = any(isinstance(layer, wrapper_class) for layer in self._layers())
@@ -150,9 +196,33 @@ class SB3VecEnv(VecEnv):
         """The outermost layer that has an attribute: vector wrappers do not forward them."""
         return next((layer for layer in self._layers() if hasattr(layer, name)), self.envs)
 
+    def _separate_envs(self, name: str) -> SyncVectorEnv | AsyncVectorEnv | None:
+        """The sync or async env in whose sub-envs to look, if no layer has an attribute itself."""
+        layers = self._layers()
+        if any(hasattr(layer, name) for layer in layers):
+            return None
+        return layers[-1] if isinstance(layers[-1], SyncVectorEnv | AsyncVectorEnv) else None
+
     def _require_whole_batch(self, name: str, indices: VecEnvIndices) -> None:
         if sorted(self._get_indices(indices)) != list(range(self.num_envs)):
             raise InputError(f"{name} applies to the whole batch, so leave out `indices`")
+
+
+@contextlib.contextmanager
+def _allowing_partial_resets(layer: VectorEnv[Any, Any, Any]) -> Iterator[None]:
+    """Some layers take `reset_mask` out of the options, and RecordEpisodeStatistics around them
+    then forgets every game, so each gets a copy. NormalizeObservation refuses a partial reset
+    because it would count the other envs' observations twice, so it counts none.
+    """
+    reset: Any = layer.reset
+    with contextlib.ExitStack() as undo:
+        if isinstance(layer, NormalizeObservation):
+            undo.callback(setattr, layer, "update_running_mean", layer.update_running_mean)
+            layer.update_running_mean = False
+            reset = functools.partial(VectorObservationWrapper.reset, layer)
+        vars(layer)["reset"] = lambda *, options, seed=None: reset(seed=seed, options=dict(options))
+        undo.callback(delattr, layer, "reset")
+        yield
 
 
 def split_infos(batch: Info, rows: NDArray[np.intp]) -> list[Info]:

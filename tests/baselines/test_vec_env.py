@@ -8,10 +8,13 @@ import numpy as np
 import pytest
 import torch
 from gymnasium.vector import AutoresetMode
+from gymnasium.wrappers import vector as wrappers
 from sb3_contrib import MaskablePPO
 from sb3_contrib.common.maskable.utils import get_action_masks
 from stable_baselines3 import DQN, PPO
 from stable_baselines3.common.env_checker import check_env
+from stable_baselines3.common.logger import Logger
+from stable_baselines3.common.monitor import Monitor
 from stable_baselines3.common.vec_env import DummyVecEnv, SubprocVecEnv
 
 from rts_baselines import make_vec_env
@@ -23,6 +26,10 @@ OPTIONS = {"map": "small", "opponent": ["soldiers-rush", "knights-rush"]}
 
 def single():
     return gym.make(ENV_ID, **OPTIONS)
+
+
+def totals(episode):
+    return episode["r"], episode["l"]
 
 
 ENVS = {
@@ -41,7 +48,7 @@ def one_thread():
 @pytest.mark.parametrize("mode", AutoresetMode)
 def test_equals_a_dummy_vec_env_step_for_step(mode):
     ours = SB3VecEnv(gym.make_vec(ENV_ID, 3, autoreset_mode=mode, threads=2, **OPTIONS))
-    theirs = DummyVecEnv([single] * 3)
+    theirs = DummyVecEnv([lambda: Monitor(single())] * 3)
     assert ours.seed(5) == theirs.seed(5)
     np.testing.assert_equal(ours.reset(), theirs.reset())
     generator, games = np.random.default_rng(0), 0
@@ -50,6 +57,10 @@ def test_equals_a_dummy_vec_env_step_for_step(mode):
         np.testing.assert_equal(get_action_masks(ours), get_action_masks(theirs))
         actions = generator.integers(ours.action_space.n, size=3)
         step, expected = ours.step(actions), theirs.step(actions)
+        for index in np.flatnonzero(step[2]):
+            info, logged = step[3][index], expected[3][index].pop("episode")
+            assert info.pop("is_success") == (info["outcome"] == "win")
+            assert totals(info.pop("episode")) == pytest.approx(totals(logged), abs=1e-5)
         np.testing.assert_equal(step, expected)
         assert [array.dtype for array in step[:3]] == [array.dtype for array in expected[:3]]
         games += step[2].sum()
@@ -68,7 +79,10 @@ def test_only_last_infos_leaves_out_nothing_else(mode):
         actions = np.zeros((3, *lean.action_space.shape), int)
         *arrays, dones, infos = whole.step(actions)
         last_infos = [info if done else {} for info, done in zip(infos, dones, strict=True)]
-        np.testing.assert_equal(lean.step(actions), (*arrays, dones, last_infos))
+        step = lean.step(actions)
+        for info in filter(None, [*step[3], *last_infos]):
+            del info["episode"]["t"]
+        np.testing.assert_equal(step, (*arrays, dones, last_infos))
         games += dones.sum()
 
 
@@ -120,3 +134,58 @@ def test_stock_algorithms_learn_unwrapped(kind):
 def test_stock_dqn_runs_without_masks():
     model = DQN("MlpPolicy", ENVS["native"](), buffer_size=200, learning_starts=20, seed=0)
     assert model.learn(100).num_timesteps >= 100
+
+
+def test_the_manuals_recipe_logs_rewards_and_wins():
+    envs = make_vec_env("RTS-Micro-v0", 4, seed=0, scenario="marine:3 vs marine:1")
+    model, logged = MaskablePPO("MlpPolicy", envs, n_steps=128, n_epochs=1, seed=0), {}
+    model.set_logger(logger := Logger(None, []))
+    logger.dump = lambda step=0: logged.update(logger.name_to_value)
+    model.learn(512)
+    assert logged["rollout/ep_len_mean"] > 1
+    assert logged["rollout/ep_rew_mean"] != 0
+    assert 0 < logged["rollout/success_rate"] < 1
+
+
+def fights(kind, mode=AutoresetMode.NEXT_STEP):
+    mode = {"autoreset_mode": mode}
+    options = {"vectorization_mode": kind, "vector_kwargs": mode} if kind else mode
+    return gym.make_vec("rts_gym:RTS-Micro-v0", 3, scenario="marines-3", **options)
+
+
+def finished_games(envs):
+    envs.seed(0)
+    envs.reset()
+    infos = []
+    while len(infos) < 7:
+        *_, dones, step_infos = envs.step(np.zeros((3, 3), int))
+        infos += [step_infos[index] for index in np.flatnonzero(dones)]
+    return infos
+
+
+@pytest.mark.parametrize("kind", [None, "sync"])
+@pytest.mark.parametrize("mode", AutoresetMode)
+def test_a_wrappers_statistics_reach_the_game_that_ended(kind, mode):
+    envs = SB3VecEnv(wrappers.RecordEpisodeStatistics(fights(kind, mode), stats_key="own"))
+    for info in finished_games(envs):
+        assert totals(info["own"]) == pytest.approx(totals(info["episode"]))
+
+
+def test_normalized_observations_are_counted_once():
+    envs = SB3VecEnv(normalizer := wrappers.NormalizeObservation(fights(None)))
+    envs.seed(0)
+    envs.reset()
+    games = sum(envs.step(np.zeros((3, 3), int))[2].sum() for _ in range(200))
+    assert games > 3
+    assert normalizer.obs_rms.count == pytest.approx(3 * 201)
+
+
+def test_attributes_and_tasks_reach_the_envs_of_a_sync_env():
+    envs = SB3VecEnv(fights("sync"))
+    assert envs.get_attr("action_names", 1) == [envs.envs.envs[1].unwrapped.action_names]
+    assert not envs.has_attr("weather")
+    envs.set_attr("weather", "rain")
+    envs.set_attr("weather", "sun", [1])
+    assert [env.get_wrapper_attr("weather") for env in envs.envs.envs] == ["rain", "sun", "rain"]
+    envs.set_tasks([{"opponent": "kiter"}])
+    assert {info["opponent"] for info in finished_games(envs)} == {"kiter"}

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from rts_agents.learned.storage import SPEC_FILE
+from rts_agents.learned.storage import SPEC_FILE, WEIGHTS_FILE
 from rts_gym.files import FilePath
 
 
@@ -20,6 +20,8 @@ def files_digest(path: Path | None) -> str:
         files = []
     elif path.suffix.lower() == ".py":
         files = [path, *sorted(path.parent.glob("_*.py"))]
+    elif (path / WEIGHTS_FILE).is_file():  # a checkpoint beside it does not play
+        files = [path / SPEC_FILE, path / WEIGHTS_FILE]
     else:
         files = [path, path / SPEC_FILE, *sorted(path.glob("*.npz"))]
     # What cannot be read cannot be loaded, and is reported then.
@@ -33,3 +35,16 @@ def agent_digest(choice: FilePath) -> str:
     if source and not Path(choice).exists():
         choice = getattr(sys.modules.get(source), "__file__", None) or source
     return files_digest(Path(choice))
+
+
+def digest_if_stored(choice: object) -> str | None:
+    """`agent_digest`, or None for an agent that has no files: a built-in one, or an object."""
+    found = agent_digest(choice) if isinstance(choice, str | os.PathLike) else None
+    return None if found == digest([]) else found
+
+
+def is_code(choice: FilePath) -> bool:
+    """Whether loading an agent of this name would import a user's module."""
+    text = os.fspath(choice).lower()
+    is_data = text.endswith(".toml") or Path(choice).is_dir()
+    return (":" in text or text.endswith(".py")) and not is_data

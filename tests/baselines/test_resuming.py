@@ -76,3 +76,14 @@ def test_a_pairing_is_kept_only_while_its_terms_stand(tmp_path, played, change):
     evaluate_into(tmp_path, "found", order, "full-v0", **terms)
     assert len(played) == (3 if change == "nothing" else 5)
     assert len(json.loads((tmp_path / "found.json").read_text())["results"]) == 3
+
+
+def test_a_pairing_with_code_is_played_again_as_its_weights_may_have_changed(tmp_path, played):
+    (tmp_path / "bot.py").write_text("class Bot:\n    def act(self, view): pass\n")
+    call = tmp_path, "found", f"{tmp_path}/bot.py:Bot", "micro-v0"
+    played.limit = 2
+    with pytest.raises(StoppedError):
+        evaluate_into(*call, games=1)
+    played.limit = None
+    evaluate_into(*call, games=1)
+    assert played == ["marines-3", "protoss-5"] * 2 + ["kiting"]

@@ -129,10 +129,11 @@ def test_a_damaged_summary_is_read_or_refused_by_name(content):
     [
         (read_games, JOURNAL.replace('"format_version":1', '"format_version":2'), "only version 1"),
         (read_games, JOURNAL.replace('"winner":1', '"winner":0'), "line 2: the winner is not"),
+        (read_pairing, CHECKPOINTS.replace(':2,"agents', ':3,"agents'), "only version 1 or 2"),
         (read_games, JOURNAL + "[" * 100_000 + "\n", "line 4: not valid JSON: nested too deeply"),
         (read_scores, SUMMARY.replace('"win_rate": 1.0', '"win_rate": 7'), "results.0.win_rate"),
     ],
-    ids=["version", "winner", "nesting", "rate"],
+    ids=["version", "winner", "pairings", "nesting", "rate"],
 )
 def test_a_fault_is_named(read, text, cause):
     with pytest.raises(ValueError, match=cause):

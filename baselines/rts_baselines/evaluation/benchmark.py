@@ -1,8 +1,8 @@
 """Play a suite."""
 
 import dataclasses
+import functools
 import itertools
-import os
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -10,12 +10,14 @@ from typing import Any
 from rich.console import Console
 from rich.progress import track
 
+from rts_baselines.digests import digest_if_stored
 from rts_baselines.evaluation.checkpoints import Checkpoints
 from rts_baselines.evaluation.reports import Evaluation
 from rts_baselines.evaluation.suites import SUITES, Trial, against
 from rts_baselines.folders import require_folder
 from rts_baselines.matches import VENUES, Match, Player, Venue
-from rts_baselines.names import named
+from rts_baselines.matches.fixtures import check_game_count
+from rts_baselines.names import named, numbered
 from rts_gym.arena.scenarios import ScenarioChoice
 from rts_gym.files import FilePath
 from rts_gym.game.maps import MapChoice
@@ -35,6 +37,7 @@ def evaluate(
     experts: bool = False,
     jobs: int = 1,
     journal: Path | None = None,
+    dry_run: bool = False,
 ) -> Evaluation:
     """Play a suite's games, each to its end.
 
@@ -42,7 +45,7 @@ def evaluate(
     or a Stable-Baselines3 model. `games` keeps the first so many against each opponent. With
     `experts`, the suite's experts play the same games, and the agent also plays each of them. In
     the arena `rules` are its units. Tune on `split="validation"`. No result depends on `jobs`.
-    `journal` is for `evaluate_into`.
+    `journal` is for `evaluate_into`. A `dry_run` checks all of this, and plays no match.
     """
     plan = named("suite", suite, SUITES)
     if games is None:
@@ -51,14 +54,22 @@ def evaluate(
     venue = VENUES[plan.env_id](rules)
     pairings = _pairings(agent, trials, plan.experts if experts else ())
     # All are prepared now, so that a misspelt name does not waste the games before it.
-    plays = [_prepared(venue, *pairing, games, split, jobs) for pairing in pairings]
+    sides = [_checked_sides(venue, *pairing, games) for pairing in pairings]
+    plays: list[Callable[[], Match]] = [
+        functools.partial(_play, venue, pair, trial, games, split, jobs)
+        for pair, (_, trial) in zip(sides, pairings, strict=True)
+    ]
+    files = digest_if_stored(agent)
+    if dry_run:
+        return Evaluation(suite, split, venue.rules.digest, False, [], agent_digest=files)
     if journal:
         kept = Checkpoints(journal, venue, games, split)
         plays = [kept.once(*pairing, play) for pairing, play in zip(pairings, plays, strict=True)]
     matches = _told_apart([play() for play in _tracked(plays)], pairings)
     terms = tuple(trials), games, split, venue.rules.digest
     standard = terms == (plan.trials, plan.games, "test", type(venue)().rules.digest)
-    return Evaluation(suite, split, venue.rules.digest, standard, matches)
+    standard &= not venue.changes_game(sides[0][0])
+    return Evaluation(suite, split, venue.rules.digest, standard, matches, agent_digest=files)
 
 
 def evaluate_into(
@@ -69,7 +80,7 @@ def evaluate_into(
     journal = Path(folder, f"{suite}.unfinished.jsonl")
     result = evaluate(agent, suite, journal=journal, **options)
     result.save(folder, name)
-    journal.unlink()
+    journal.unlink(missing_ok=True)
     return result
 
 
@@ -80,21 +91,23 @@ def _pairings(
     return [*itertools.product([agent], own), *itertools.product(experts, trials)]
 
 
-def _prepared(
-    venue: Venue, agent: Any, trial: Trial, games: int, split: Split, jobs: int
-) -> Callable[[], Match]:
-    sides = venue.as_agent(agent, trial.places), venue.as_opponent(trial.opponent, trial.places)
+def _checked_sides(venue: Venue, agent: Any, trial: Trial, games: int) -> tuple[Any, Any]:
+    check_game_count(trial.places, games)
     for place in trial.places:
         venue.contents(place)
+    sides = venue.as_agent(agent, trial.places), venue.as_opponent(trial.opponent, trial.places)
+    venue.check(*sides, trial.places)
+    return sides
 
-    def play() -> Match:
-        match = venue.suite_match(
-            *sides, trial.places, games, split, jobs=jobs, handicap=trial.handicap
-        )
-        name = trial._replace(opponent=match.opponent.name).name
-        return dataclasses.replace(match, opponent=match.opponent._replace(name=name))
 
-    return play
+def _play(
+    venue: Venue, sides: tuple[Any, Any], trial: Trial, games: int, split: Split, jobs: int
+) -> Match:
+    match = venue.suite_match(
+        *sides, trial.places, games, split, jobs=jobs, handicap=trial.handicap
+    )
+    name = trial._replace(opponent=match.opponent.name).name
+    return dataclasses.replace(match, opponent=match.opponent._replace(name=name))
 
 
 def _told_apart(matches: Sequence[Match], pairings: Sequence[tuple[Any, Trial]]) -> list[Match]:
@@ -110,15 +123,8 @@ def _told_apart(matches: Sequence[Match], pairings: Sequence[tuple[Any, Trial]])
 
 
 def _numbered(players: Sequence[Player], choices: Sequence[Any]) -> list[Player]:
-    """The second choice that has a name becomes `NAME (2)`, and so on."""
-    numbers: dict[str, dict[object, int]] = {}  # by name and choice
-    renamed = []
-    for player, choice in zip(players, choices, strict=True):
-        namesakes = numbers.setdefault(player.name, {})
-        key = os.fspath(choice) if isinstance(choice, str | os.PathLike) else id(choice)
-        number = namesakes.setdefault(key, len(namesakes) + 1)
-        renamed.append(player._replace(name=f"{player.name} ({number})") if number > 1 else player)
-    return renamed
+    names = numbered((player.name for player in players), choices)
+    return [player._replace(name=name) for player, name in zip(players, names, strict=True)]
 
 
 def _tracked(plays: list[Callable[[], Match]]) -> Iterable[Callable[[], Match]]:

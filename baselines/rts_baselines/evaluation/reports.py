@@ -1,8 +1,9 @@
 """What a benchmark found, as a table and as files."""
 
+import itertools
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -16,9 +17,11 @@ from rts_baselines.matches import Match, Player
 from rts_baselines.matches.tables import scores_table
 from rts_baselines.tables import as_text
 from rts_gym.files import FilePath, read_json, validated, write_json
+from rts_gym.game.revision import AGENTS_REVISION
 from rts_gym.game.splits import Split
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+EARLIER_RESULTS = "earlier-results"
 
 Share = Annotated[float, pydantic.Field(ge=0, le=1, allow_inf_nan=False)]
 
@@ -30,6 +33,7 @@ class Report(ABC):
     suite: str
     split: Split
     rules_digest: str
+    agent_digest: str | None = field(default=None, kw_only=True)  # of the evaluated agent's files
 
     @property
     @abstractmethod
@@ -50,6 +54,8 @@ class Report(ABC):
             "suite": self.suite,
             "split": self.split,
             "rules_digest": self.rules_digest,
+            "agents_revision": AGENTS_REVISION,
+            "agent_digest": self.agent_digest,
         }
 
     def save(self, folder: FilePath, name: str = "evaluation") -> None:
@@ -67,11 +73,21 @@ def report_paths(folder: FilePath, name: str = "evaluation") -> tuple[Path, Path
     return Path(folder, f"{name}.csv"), Path(folder, f"{name}.json")
 
 
+def set_aside(paths: Iterable[Path], folder: Path) -> None:
+    """Move results that no longer hold into the next numbered folder of earlier results."""
+    if found := [path for path in paths if path.exists()]:
+        places = (folder / EARLIER_RESULTS / str(number) for number in itertools.count(1))
+        place = next(place for place in places if not place.exists())
+        place.mkdir(parents=True)
+        for path in found:
+            path.rename(place / path.name)
+
+
 @dataclass(frozen=True)
 class Evaluation(Report):
     """Matches over one list of games."""
 
-    standard: bool  # False unless these are exactly the suite's games, opponents and rules
+    standard: bool  # False unless these are exactly the suite's games, opponents, rules and options
     matches: Sequence[Match]  # the evaluated agent's come first
 
     @property
@@ -85,7 +101,7 @@ class Evaluation(Report):
             _columns("agent", match.agent)
             | _columns("opponent", match.opponent)
             | record._asdict()
-            | {"rules_digest": self.rules_digest}
+            | {"rules_digest": self.rules_digest, "agents_revision": AGENTS_REVISION}
             for match in self.matches
             for record in match.records
         ]
@@ -97,7 +113,7 @@ class Evaluation(Report):
     def __rich__(self) -> Group:
         suite = self.suite if self.standard else f"A variant of {self.suite}"
         games = f"{len(self.matches[0].records)} {self.split} games a row"
-        title = Text(f"{suite}: {games}, rules {self.rules_digest}")
+        title = Text(f"{suite}: {games}, rules {self.rules_digest}, agents r{AGENTS_REVISION}")
         return Group(title, "", scores_table(self.matches))
 
 
@@ -120,9 +136,26 @@ class Score(pydantic.BaseModel):
     illegal_action_rate: pydantic.NonNegativeFloat
 
 
-class _Saved(pydantic.BaseModel):
-    format_version: Literal[1]
+class Summary(pydantic.BaseModel):
+    """What a saved result was measured on. The defaults are what version 1 leaves unsaid."""
+
+    format_version: Literal[1, 2]
+    suite: str
+    split: Split
+    rules_digest: str
+    agents_revision: pydantic.PositiveInt = 1
+    agent_digest: str | None = None
+    games: pydantic.PositiveInt = pydantic.Field(  # of a pairing, or of all in classify-v0
+        validation_alias=pydantic.AliasChoices("games", pydantic.AliasPath("results", 0, "games"))
+    )
+
+
+class _Saved(Summary):
     results: list[Score] = pydantic.Field(min_length=1)
+
+
+def read_summary(path: FilePath) -> Summary:
+    return validated(Summary, read_json(path), path)
 
 
 def read_scores(path: FilePath) -> list[Score]:

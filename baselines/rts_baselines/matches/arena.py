@@ -39,6 +39,10 @@ class Arena(Venue):
     load_agent = staticmethod(registry.load_agent)
     load_rules = staticmethod(load_units)
 
+    def check(self, a: Any, b: Any, places: Sequence[Any]) -> None:
+        for place in places:
+            Batch(1, self.rules).start(0, place, 0, (self.load_agent(a), self.load_agent(b)))
+
     def player(self, choice: Any) -> Player:
         """Scripts and searches have no period: they act in any frame in which a unit is ready."""
         agent = self.load_agent(choice)

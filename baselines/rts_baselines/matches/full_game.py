@@ -8,6 +8,7 @@ from rts_agents import PolicyAgent, learned
 from rts_baselines.matches.fixtures import Fixture
 from rts_baselines.matches.results import Match, Player
 from rts_baselines.matches.venue import Venue
+from rts_gym.envs.full.tasks import able_agent
 from rts_gym.files import FilePath
 from rts_gym.game import match as engine
 from rts_gym.game import registry
@@ -26,6 +27,10 @@ class FullGame(Venue):
     agent_names = staticmethod(registry.agent_names)
     load_agent = staticmethod(registry.load_agent)
     load_rules = staticmethod(load_rules)
+
+    def check(self, a: Any, b: Any, places: Sequence[Any]) -> None:
+        for choice in (a, b):
+            able_agent(choice, self.rules)
 
     def player(self, choice: Any) -> Player:
         agent = self.load_agent(choice)

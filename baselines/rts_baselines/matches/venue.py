@@ -1,9 +1,11 @@
 """Where games are played. Matches, suites and tournaments know a game only through its venue."""
 
 import functools
+import os
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any, ClassVar, Literal
 
 import gymnasium as gym
@@ -62,11 +64,20 @@ class Venue(ABC):
             choice = self._agent_of_model(choice, places)
         elif is_function(choice):
             choice = self._agent_of_function(choice)
-        self.load_agent(choice)
-        return choice
+        agent = self.load_agent(choice)
+        # A run's folder is read once, because its training may replace the policy meanwhile.
+        return agent if isinstance(choice, str | os.PathLike) and Path(choice).is_dir() else choice
 
     def as_opponent(self, choice: Any, places: Sequence[Any]) -> Any:
         return self.as_agent(choice, places)
+
+    def changes_game(self, agent: Any) -> bool:
+        """Whether what `as_agent` gave brings options under which a result is not the suite's."""
+        return False
+
+    @abstractmethod
+    def check(self, a: Any, b: Any, places: Sequence[Any]) -> None:
+        """Raise the InputError, if any, that keeps these two from playing there by these rules."""
 
     @abstractmethod
     def player(self, choice: Any) -> Player: ...

@@ -13,6 +13,7 @@ from rts_agents.learned import read_policy
 from rts_agents.modelling import load_classifier
 from rts_agents.modelling.policies import DeclareWhenSure
 from rts_agents.policy_agent import PolicyFunction
+from rts_baselines.digests import digest_if_stored
 from rts_baselines.evaluation import Report
 from rts_baselines.matches import wilson_interval
 from rts_baselines.modelling.recording import record_games
@@ -72,10 +73,10 @@ def evaluate_declarations(
     """`policy` maps a batch of observations and masks to actions; or see `load_declarer`."""
     loaded = load_rules(rules)
     choose = policy if callable(policy) else load_declarer(policy, loaded)
-    count = GAMES if games is None else games
+    count, files = GAMES if games is None else games, digest_if_stored(policy)
     played = record_games(choose, count, jobs=jobs, split=split, rules=loaded)
     rows = [game.info | {"return": round(game.reward, 6)} for game in played]
-    return Declarations(SUITE, split, loaded.digest, rows)
+    return Declarations(SUITE, split, loaded.digest, rows, agent_digest=files)
 
 
 def load_declarer(choice: FilePath, rules: Rules) -> PolicyFunction:

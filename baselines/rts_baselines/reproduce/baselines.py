@@ -11,9 +11,16 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from rts_baselines.evaluation import evaluate_into
-from rts_baselines.evaluation.reports import Score, read_scores
+from rts_baselines.evaluation.reports import (
+    Score,
+    read_scores,
+    read_summary,
+    report_paths,
+    set_aside,
+)
 from rts_baselines.evaluation.suites import FULL_UNITS, MANAGERS, MICRO, SEARCHES, SUITES
 from rts_baselines.training.config import Budget, RunConfig, configure
+from rts_gym.game.revision import AGENTS_REVISION
 
 FULL_SUITES = ("full-v0", "managers-v0", "styles-v0", "hard-v0")
 # The options of train.py that `configure` knows by other names, and those that take a list.
@@ -97,6 +104,7 @@ def play_rows(
                 agent, scenario = folder if row.steps else row.name, row.options.get("scenario")
                 scenarios = [scenario] if scenario else None
                 terms = {"games": wanted, "scenarios": scenarios, "jobs": jobs}
+                set_aside(report_paths(folder, suite), folder)
                 evaluate_into(folder, suite, agent, suite, **terms)
 
 
@@ -105,4 +113,12 @@ def results(row: Row, out: Path) -> Iterator[tuple[Path, str, list[Score]]]:
     for folder in row.folders(out):
         for suite in row.suites:
             path = folder / f"{suite}.json"
-            yield folder, suite, read_scores(path) if path.exists() else []
+            yield folder, suite, read_scores(path) if _is_current(path) else []
+
+
+def _is_current(path: Path) -> bool:
+    if not path.exists():
+        return False
+    if (revision := read_summary(path).agents_revision) != AGENTS_REVISION:
+        print(f"{path} is left out: it is of revision {revision} of the agents.", file=sys.stderr)
+    return revision == AGENTS_REVISION

@@ -2,7 +2,8 @@
 
 import csv
 import io
-from collections.abc import Iterable, Sequence
+import json
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from rts_gym.errors import InputError
@@ -25,12 +26,41 @@ def csv_lines(rows: Iterable[Iterable[object]]) -> bytes:
 
 def read_csv(path: Path, limit: int = MAX_FILE_BYTES) -> list[list[str]]:
     """The rows below the header, with their text as it was given to `write_csv`."""
-    reader = csv.reader(io.StringIO(read_text(path, limit)))
+    return list(_rows(io.StringIO(read_text(path, limit)), path))[1:]
+
+
+def csv_rows(path: Path) -> Iterator[tuple[list[str], int]]:
+    """Each row that `csv_lines` added to a file, with the offset of its end. A last row that its
+    writer did not live to finish is left out."""
+    with path.open("rb") as file:
+        lines = (line.decode(errors="replace") for line in file if line.endswith(b"\n"))
+        for row in _rows(lines, path):
+            yield row, file.tell()
+
+
+def spreadsheet_rows(path: Path, columns: Sequence[str]) -> Iterator[dict[str, str]]:
+    """These columns of a file of any size, whose cells are parted by commas, semicolons or tabs."""
+    with path.open("rb") as start:
+        encoding = json.detect_encoding(start.read(4))
+    with path.open(encoding=encoding, errors="replace") as file:
+        first = next((line for line in file if columns[0] in line), "")
+        delimiter = max(",;\t", key=first.count)
+        header = [name.strip() for name in next(_rows([first], path, delimiter), [])]
+        if missing := [name for name in columns if name not in header]:
+            raise InputError(f"{path}: the header lacks {', '.join(missing)}")
+        for row in _rows(file, path, delimiter):
+            cells = dict(zip(header, row, strict=False))
+            yield {name: cells.get(name, "") for name in columns}
+
+
+def _rows(lines: Iterable[str], path: Path, delimiter: str = ",") -> Iterator[list[str]]:
+    reader = csv.reader(lines, delimiter=delimiter)
     try:
-        rows = [row for row in reader if "".join(row).strip()]
+        for row in reader:
+            if "".join(row).strip():
+                yield [cell.removeprefix(_GUARD) for cell in row]
     except csv.Error as error:
         raise InputError(f"{path}, line {reader.line_num}: {error}") from None
-    return [[cell.removeprefix(_GUARD) for cell in row] for row in rows[1:]]
 
 
 def _guarded(row: Iterable[object]) -> list[object]:

@@ -13,7 +13,7 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 from rts_agents.learned import read_policy
 from rts_baselines.training import learning
-from rts_baselines.training.episodes import EpisodeLog
+from rts_baselines.training.episodes import EpisodeLog, read_episodes
 from rts_baselines.training.folder import locked
 from rts_baselines.training.run import Run
 from rts_baselines.training.seeds import train_all
@@ -63,7 +63,7 @@ def train_until_killed(config, folder, name, count):
     [
         ("checkpoint.npz", 1, 0),
         ("episodes.csv", 1, 0),
-        ("episodes.csv", 4, 1),
+        ("episodes.csv", 4, 2),
         ("checkpoint.npz", 6, 2),
         (f"league/{2 * ROLLOUT}/policy.json", 1, 2),
         ("policy.npz", 6, 3),
@@ -72,7 +72,8 @@ def train_until_killed(config, folder, name, count):
 def test_a_killed_run_goes_on_from_its_checkpoint(tmp_path, config, name, count, rollouts_kept):
     train_until_killed(config, tmp_path, name, count)
     kept = rollouts_kept * ROLLOUT
-    played = [game for game in games_of(tmp_path) if game.steps <= kept] if kept else []
+    logged = read_episodes(tmp_path / "episodes.log") if kept else []
+    played = [game for game in logged if game.steps <= kept]
     run = Run.resume(tmp_path)
     assert (run.steps, list(run.episodes.recent)) == (kept, played)
     learning.learn(run)

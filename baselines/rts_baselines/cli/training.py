@@ -2,8 +2,8 @@
 
 import atexit
 import contextlib
-import functools
 import gc
+import itertools
 import shlex
 import signal
 import sys
@@ -74,6 +74,9 @@ def train(
         Path | None,
         Option(help="Continue this run to its end, or for so many more --minutes or --steps."),
     ] = None,
+    accept_edits: Annotated[
+        bool, Option("--accept-edits", help="Continue although an opponent or a map has changed.")
+    ] = False,
     games: Annotated[
         int | None,
         Option(
@@ -108,21 +111,32 @@ def train(
     in_arena = (env or "").endswith("RTS-Micro-v0")
     if rules:
         options["units" if in_arena else "rules"] = str(rules.resolve())
-    if resume and (options or out or seeds > 1):
+    # With --resume these only confirm the code that the run names.
+    code = [*(opponents or []), *filter(None, [expert, env])]
+    if resume and (options.keys() - {"opponent", "expert", "env_id"} or out or seeds > 1):
         raise InputError("--resume keeps a run's options; only its budget and device can change")
-    check_agents(*(opponents or []), *filter(None, [expert]), in_arena=in_arena)
+    if not resume:
+        check_agents(*(opponents or []), *filter(None, [expert]), in_arena=in_arena)
     atexit.register(gc.freeze)  # or exiting spends most of a second on the libraries' objects
     budget = _budget(_given(minutes=minutes, steps=steps))
-    config = _configured(budget, options | _given(device=device))
+    config = _configured(budget, {} if resume else options | _given(device=device))
     terms = {"games": games, "split": split, "jobs": jobs or joblib.cpu_count()}
     with on_cluster(scheduler):
-        if seeds > 1:
-            _train_seeds(config, seeds, out, terms)
-            return
         with _killed_by_ctrl_c():
             from rts_baselines.training.run import Run
 
-            run = Run.resume(resume, budget, device) if resume else Run.start(config, out)
+            if not resume and games != 0:  # first, so that a refusal leaves no folder
+                _check_benchmark(Run(config, Path()), terms, experts and seeds == 1)
+        if seeds > 1:
+            _train_seeds(config, seeds, out, terms, accept_edits)
+            return
+        with _killed_by_ctrl_c():
+            if resume:
+                run = Run.resume(resume, budget, device, code=code, accept_edits=accept_edits)
+                if games != 0:
+                    _check_benchmark(run, terms, experts)
+            else:
+                run = Run.start(config, out)
             run.warm_up()
         _learn(run)
         if games != 0:
@@ -161,14 +175,16 @@ def _configured(budget: Budget | None, options: dict[str, Any]) -> RunConfig:
     return config
 
 
-def _train_seeds(config: RunConfig, count: int, out: Path | None, terms: dict[str, Any]) -> None:
+def _train_seeds(
+    config: RunConfig, count: int, out: Path | None, terms: dict[str, Any], accept_edits: bool
+) -> None:
     from rts_baselines.training.folder import new_folder
     from rts_baselines.training.seeds import seeded, train_all
 
     out = out or new_folder(config)
     print(f"Training in {out}. The same command with this --out continues it.", file=sys.stderr)
     runs = seeded(config, count, out)
-    train_all(runs, terms["jobs"])
+    train_all(runs, terms["jobs"], accept_edits)
     if terms["games"] != 0:
         rates = [_benchmark(each, folder, terms).win_rates for folder, each in runs.items()]
         rows = ([name, spread([of[name] for of in rates])] for name in rates[0])
@@ -177,6 +193,7 @@ def _train_seeds(config: RunConfig, count: int, out: Path | None, terms: dict[st
 
 def _learn(run: Run) -> None:
     from rts_baselines.training.learning import learn
+    from rts_baselines.training.sources import code_in
 
     folder = shlex.quote(str(run.folder))
     if run.share_left == 0:
@@ -188,32 +205,34 @@ def _learn(run: Run) -> None:
     try:
         learn(run)
     except KeyboardInterrupt:
-        print(f"Stopped at {run.steps:,} steps. Continue with --resume {folder}", file=sys.stderr)
+        words = itertools.chain(["--resume", str(run.folder)], *code_in(run.config))
+        print(f"Stopped at {run.steps:,} steps. Continue with {shlex.join(words)}", file=sys.stderr)
         raise Exit(INTERRUPTED) from None
+
+
+def _check_benchmark(run: Run, terms: dict[str, Any], with_experts: bool) -> None:
+    from rts_baselines.training.benchmark import check_benchmark
+
+    check_benchmark(run, experts=with_experts, **terms)
 
 
 def _benchmark(
     config: RunConfig, folder: Path, terms: dict[str, Any], with_experts: bool = False
 ) -> Report:
-    from rts_baselines.evaluation import evaluate
     from rts_baselines.evaluation.suites import SUITES
-    from rts_baselines.modelling import benchmark
+    from rts_baselines.training.benchmark import play_benchmark
 
-    keywords = config.env_keywords
-    terms = terms | {"rules": keywords.get("rules") or keywords.get("units")}
     print("Evaluating on unseen games.", file=sys.stderr)
-    if config.suite == benchmark.SUITE:
-        return _report(benchmark.evaluate_declarations(folder, **terms), folder, "evaluation")
-    agent = folder.resolve()  # a folder named ppo is not the built-in agent
-    play = functools.partial(evaluate, agent, config.suite, scenarios=keywords.get("scenario"))
-    result = _report(play(**terms), folder, "evaluation")
-    if with_experts and SUITES[config.suite].experts:
+    result = _report(play_benchmark(config, folder, **terms), folder, "evaluation")
+    if with_experts and config.suite in SUITES and SUITES[config.suite].experts:
         print("Comparing with the experts, which play more slowly.", file=sys.stderr)
-        _report(play(experts=True, **terms), folder, "experts")
+        _report(play_benchmark(config, folder, experts=True, **terms), folder, "experts")
     return result
 
 
 def _report(evaluation: Report, folder: Path, name: str) -> Report:
-    evaluation.save(folder, name)
+    from rts_baselines.training.benchmark import save_result
+
     print(f"\n{evaluation}\n", flush=True)
+    print(f"Saved as {save_result(evaluation, folder, name)}.", file=sys.stderr)
     return evaluation

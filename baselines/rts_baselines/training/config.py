@@ -13,6 +13,7 @@ from rts_baselines.training.settings import (
     AlgorithmSettings,
     read_settings,
 )
+from rts_baselines.training.sources import absolute, with_paths
 from rts_gym.errors import InputError
 from rts_gym.files import FilePath, Strict, validated
 
@@ -78,12 +79,15 @@ class RunConfig(Strict):
 
 
 class RunRecord(Strict):
-    """A run's config.json."""
+    """A run's config.json. The defaults are what version 1 leaves unsaid."""
 
-    format_version: Literal[1] = 1
+    format_version: Literal[1, 2] = 2
     commands: list[str]  # the one that started the run, then each that resumed it
     packages: dict[str, str]
     rules_digest: str
+    agents_revision: pydantic.PositiveInt = 1
+    folder: str | None = None  # where the run was, to find files that have moved with it
+    file_digests: dict[str, str] = {}  # of its opponents and maps, by place in the options
     config: RunConfig
 
 
@@ -116,7 +120,7 @@ def configure(
         aids = named("manager", assist, {str(role): of for role, of in defaults.assist.items()})
     config = {
         "env_id": env_id,
-        "env_keywords": defaults.env | {"opponent": defaults.opponents} | chosen.env | env_keywords,
+        "env_keywords": {"opponent": defaults.opponents} | defaults.env | chosen.env | env_keywords,
         "algorithm": algorithm,
         "settings": settings,
         "aids": aids,
@@ -127,4 +131,4 @@ def configure(
         "assist": assist,
         "device": device,
     }
-    return validated(RunConfig, config, "options")
+    return with_paths(validated(RunConfig, config, "options"), absolute)

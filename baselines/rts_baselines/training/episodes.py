@@ -1,10 +1,13 @@
 """The training games of a run: their log, and the learning curve drawn from it."""
 
 import io
+import itertools
+import os
 import re
+import shutil
 from array import array
 from collections import defaultdict, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,18 +16,17 @@ import pydantic
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
-from rts_baselines.csv_files import csv_lines, read_csv
-from rts_gym.files import validated, write_atomically
+from rts_baselines.csv_files import csv_lines, csv_rows, spreadsheet_rows
+from rts_gym.files import replacing, validated, write_atomically
 
-MAX_LOG_BYTES = 2_000_000_000
 RECENT_GAMES = 300
 CURVE_POINTS = 50
 FEWEST_GAMES_A_POINT = 20
-_SELF_NAME = re.compile(r"self-\d+")
+SELF_NAME = re.compile(r"self-\d+")
 _PANELS = {
     "Training games won (%)": (-2, 102),
     "Reward per game": None,
-    "Opponent's handicap (% of its income)": (-2, 102),
+    "Opponent's handicap (% of its income)": None,
 }
 
 
@@ -41,33 +43,79 @@ class Episode(NamedTuple):
     illegal_actions: int
 
 
+_Row = pydantic.RootModel[Episode]
+_NUMBERS = [name for name in Episode._fields if name not in ("opponent", "map", "outcome")]
+_HEADER = csv_lines([Episode._fields])
+
+
 def read_episodes(path: Path) -> Iterator[Episode]:
-    model = pydantic.RootModel[Episode]
-    for number, row in enumerate(read_csv(path, MAX_LOG_BYTES), start=1):
-        cells = dict(zip(Episode._fields, row, strict=False))
-        yield validated(model, cells, f"{path}, game {number}").root
+    """From a run's episodes.csv, also as a spreadsheet saves it."""
+    for number, row in enumerate(spreadsheet_rows(path, Episode._fields), start=1):
+        cells: dict[str, object] = {**row, **{name: _number(row[name]) for name in _NUMBERS}}
+        yield validated(_Row, cells, f"{path}, game {number}").root
+
+
+def _number(cell: str) -> str | float:
+    """A spreadsheet may write a decimal comma, and rounds a long seed to such as 1,2E+18."""
+    text = cell.replace(",", ".")
+    return int(float(text)) if re.fullmatch(r"\d(\.\d+)?E\+\d\d", text) else text
+
+
+def import_episodes(source: Path, log: Path) -> None:
+    """Make the log of a run that has only episodes.csv, whose rows someone may have sorted."""
+    games: Iterable[Episode] = read_episodes(source)
+    if any(a.steps > b.steps for a, b in itertools.pairwise(read_episodes(source))):
+        games = sorted(games, key=lambda game: game.steps)
+    with replacing(log) as unfinished, unfinished.open("wb") as file:
+        file.write(_HEADER)
+        file.writelines(map(csv_lines, itertools.batched(games, 1000, strict=False)))
 
 
 class EpisodeLog:
-    """Keeps each game as the text and numbers that are saved: an arena's run plays a million, and
-    Ctrl-C would wait seconds for their conversion.
+    """An arena's run plays a million games, so the file is only added to, and memory holds four
+    numbers of each game.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, path: Path) -> None:
+        self.path = path
         self.recent: deque[Episode] = deque(maxlen=RECENT_GAMES)
-        self._text = bytearray(csv_lines([Episode._fields]))
+        self._size, self._unwritten = 0, bytearray(_HEADER)  # in the file, and still to go there
         # By opponent, for one game after another: the steps, then a measure for each panel.
         self._measures: dict[str, array[float]] = defaultdict(lambda: array("d"))
 
     def add(self, game: Episode) -> None:
+        self._unwritten += csv_lines([game])
+        self._measure(game)
+
+    def restore(self, steps: int) -> Iterator[Episode]:
+        """Take up the games until `steps`. A run that was killed while saving has logged more."""
+        for number, (row, end) in enumerate(csv_rows(self.path)):
+            if number:
+                source = f"{self.path}, game {number}"
+                game = validated(_Row, row, source).root
+                if game.steps > steps:
+                    return
+                self._measure(game)
+                yield game
+            self._size, self._unwritten = end, bytearray()
+
+    def _measure(self, game: Episode) -> None:
         self.recent.append(game)
-        self._text += csv_lines([game])
         measures = game.steps / 1e6, 100 * (game.outcome == "win"), game.reward, 100 * game.handicap
-        is_self = _SELF_NAME.fullmatch(game.opponent)
+        is_self = SELF_NAME.fullmatch(game.opponent)
         self._measures["earlier selves" if is_self else game.opponent].extend(measures)
 
-    def write(self, path: Path) -> None:
-        write_atomically(path, bytes(self._text))
+    def write(self) -> None:
+        with self.path.open("ab") as file:
+            file.truncate(self._size)
+            file.write(self._unwritten)
+            file.flush()
+            os.fsync(file.fileno())
+        self._size, self._unwritten = self._size + len(self._unwritten), bytearray()
+
+    def copy_to(self, path: Path) -> None:
+        with replacing(path) as unfinished:
+            shutil.copyfile(self.path, unfinished)
 
     def draw_curve(self, title: str, path: Path) -> None:
         games = sorted(self._measures.items())

@@ -25,10 +25,11 @@ class League(FadingHandicap):
         envs: VecEnv,
         opponents: Sequence[Any],
         handicap: HandicapSettings,
+        final: float,
         settings: LeagueSettings,
         run_folder: Path,
     ) -> None:
-        super().__init__(envs, opponents, handicap)
+        super().__init__(envs, opponents, handicap, final)
         self.league, self.folder = settings, run_folder / LEAGUE_FOLDER
         self.selves: dict[int, Agent] = {}  # by the steps that each had trained for
 

@@ -15,9 +15,10 @@ from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.logger import Logger, TensorBoardOutputFormat
 from tensorboard.compat.proto.event_pb2 import Event, SessionLog
 
+from rts_baselines.evaluation.reports import set_aside
 from rts_baselines.training.cloning import clone
 from rts_baselines.training.episodes import Episode
-from rts_baselines.training.folder import TENSORBOARD_FOLDER, locked
+from rts_baselines.training.folder import TENSORBOARD_FOLDER, locked, result_files
 from rts_baselines.training.league import League
 from rts_baselines.training.models import freeze_actor, schedule_by
 from rts_baselines.training.run import Run
@@ -33,6 +34,8 @@ def learn(run: Run, shows_bar: bool = True) -> None:
     schedule_by(model, lambda: run.share_left)
     run.envs.seed(run.first_env_seed)
     with locked(run.folder), contextlib.ExitStack() as stack:
+        if run.share_left > 0:
+            set_aside(result_files(run.folder), run.folder)
         model.set_logger(_tensorboard_logger(run))
         for cleanup in (run.envs.close, model.logger.close, run.save):
             stack.callback(cleanup)

@@ -1,5 +1,6 @@
 """Train several runs side by side, on this machine's cores or on a cluster."""
 
+import functools
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -7,6 +8,7 @@ from rts_baselines.training.config import RunConfig
 from rts_baselines.training.folder import CHECKPOINT_FILE, CONFIG_FILE, read_record
 from rts_baselines.training.learning import learn
 from rts_baselines.training.run import Run
+from rts_baselines.training.sources import code_in
 from rts_baselines.workers import run_jobs
 from rts_gym.errors import InputError
 
@@ -20,21 +22,26 @@ def seeded(config: RunConfig, count: int, folder: Path) -> dict[Path, RunConfig]
     }
 
 
-def train_all(runs: Mapping[Path, RunConfig], jobs: int) -> None:
+def train_all(runs: Mapping[Path, RunConfig], jobs: int, accept_edits: bool = False) -> None:
     """Spend what is left of each run's budget. A cluster's workers must share these folders."""
     for folder, config in runs.items():
         if (folder / CONFIG_FILE).exists() and read_record(folder).config != config:
             raise InputError(f"{folder} holds a run with other settings; give another --out")
-    run_jobs(_finish, list(runs.items()), jobs)
+    run_jobs(functools.partial(_finish, accept_edits), list(runs.items()), jobs)
     if lost := [folder for folder in runs if not (folder / CHECKPOINT_FILE).exists()]:
         raise InputError(
             f"{lost[0]} was trained on a worker that does not share this machine's files"
         )
 
 
-def _finish(job: tuple[Path, RunConfig]) -> None:
+def _finish(accept_edits: bool, job: tuple[Path, RunConfig]) -> None:
     folder, config = job
-    run = Run.resume(folder) if (folder / CONFIG_FILE).exists() else Run.start(config, folder)
+    if (folder / CONFIG_FILE).exists():
+        run = Run.resume(
+            folder, code=[text for _, text in code_in(config)], accept_edits=accept_edits
+        )
+    else:
+        run = Run.start(config, folder)
     if run.share_left > 0:
         learn(run, shows_bar=False)
     run.envs.close()

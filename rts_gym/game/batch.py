@@ -5,6 +5,7 @@ import operator
 from typing import Any, Literal, NamedTuple
 
 from rts_gym.compiled import new_records, recognised
+from rts_gym.errors import running_user_code
 from rts_gym.game.agents import ABSENT, DECISION_TICKS, Agent, Controller
 from rts_gym.game.start import Terms, start_game
 from rts_gym.game.state import Game
@@ -51,8 +52,10 @@ class Batch:
         for controllers, (agent, seat, _) in zip(self._controllers, sides, strict=True):
             if agent is not None:
                 if agent not in controllers:
-                    controllers[agent] = agent.controller(self.games, self.rules)
-                controllers[agent].start(index, seat, seed)
+                    with running_user_code(may_refuse=True):
+                        controllers[agent] = agent.controller(self.games, self.rules)
+                with running_user_code():
+                    controllers[agent].start(index, seat, seed)
         self._controllers = [
             {agent: each for agent, each in controllers.items() if each.seats.max() != ABSENT}
             for controllers in self._controllers

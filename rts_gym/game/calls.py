@@ -8,8 +8,16 @@ from collections.abc import Sequence
 from rts_gym.compiled import entry, kernel
 from rts_gym.game.commands import Refusal, command
 from rts_gym.game.lookup import SLOT_MASK, is_alive, unit_of
-from rts_gym.game.skills.forces import forces_near
-from rts_gym.game.skills.making import available_kinds, make, refusal_to_make
+from rts_gym.game.skills.forces import forces_near, nearest_threat
+from rts_gym.game.skills.income import gold_by_depots, gold_percent_for
+from rts_gym.game.skills.making import (
+    Request,
+    available_kinds,
+    first_affordable,
+    make,
+    make_in_order,
+    refusal_to_make,
+)
 from rts_gym.game.skills.scouting import send_scout
 from rts_gym.game.skills.squads import order_squad
 from rts_gym.game.state import NO_SQUAD, NOBODY, SLOTS, Game, Order, Player
@@ -96,3 +104,36 @@ def call_forces_near(
     games: Sequence[Game], index: int, seat: int, tile: int, distance: int
 ) -> tuple[float, float]:
     return forces_near(games[index], games[index].players[seat], tile, distance)
+
+
+@entry
+def call_nearest_threat(games: Sequence[Game], index: int, seat: int) -> tuple[float, int, int]:
+    player = games[index].players[seat]
+    strength, tile = nearest_threat(games[index], player)
+    return strength, tile, player.from_home[tile]
+
+
+@entry
+def call_gold_by_depots(games: Sequence[Game], index: int, seat: int) -> int:
+    return gold_by_depots(games[index], games[index].players[seat])
+
+
+@entry
+def call_make_in_order(
+    games: Sequence[Game], index: int, seat: int, requests: Sequence[Request]
+) -> None:
+    make_in_order(games[index], games[index].players[seat], requests)
+
+
+@entry
+def call_first_affordable(
+    games: Sequence[Game], index: int, seat: int, requests: Sequence[Request]
+) -> int:
+    return first_affordable(games[index].players[seat], requests)
+
+
+@entry
+def call_gold_percent_for(
+    games: Sequence[Game], index: int, seat: int, requests: Sequence[Request], usual: int
+) -> int:
+    return gold_percent_for(games[index], games[index].players[seat], requests, usual)

@@ -33,6 +33,7 @@ class Preference(IntEnum):
     USUAL = 0
     QUICKEST_KILL = 1  # among those that can hit back
     NEAREST_BRAWLER = 2  # a soldier with a shorter range
+    NEAREST_THREAT = 3
 
 
 @kernel
@@ -54,6 +55,8 @@ def _score(game: Game, unit: Unit, enemy: Unit, distance: int, preference: Prefe
     if preference == Preference.NEAREST_BRAWLER:
         is_brawler = enemy.role == Role.SOLDIER and other.weapon.range < weapon.range
         return distance if is_threat and is_brawler else UNSUITABLE
+    if preference == Preference.NEAREST_THREAT:
+        return distance if is_threat else UNSUITABLE
     if weapon.targets & enemy.domain == 0 or (weapon.spares_workers and enemy.role == Role.WORKER):
         return UNSUITABLE
     if preference == Preference.USUAL:

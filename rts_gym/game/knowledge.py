@@ -8,9 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rts_gym.errors import InputError
-from rts_gym.game.calls import call_forces_near, call_refusal_to_make
+from rts_gym.game.calls import (
+    call_forces_near,
+    call_gold_by_depots,
+    call_nearest_threat,
+    call_refusal_to_make,
+)
 from rts_gym.game.commands import Refusal
 from rts_gym.game.grid import NOWHERE, STRAIGHT, STRIDE, tile_at, x_of, y_of
+from rts_gym.game.lookup import SLOT_MASK
 from rts_gym.game.state import ARMY, NO_SQUAD, NOBODY, SQUADS, Order, Stance
 from rts_gym.game.vision import VISION_TICKS
 from rts_gym.rules import Rules
@@ -65,10 +71,19 @@ class Forces(NamedTuple):
     enemy: float
 
 
+class Threat(NamedTuple):
+    """The enemy's soldiers that have been seen in the last ten seconds."""
+
+    strength: float
+    place: Place  # of the nearest to home
+    distance: int  # as `distance_from_home` gives it
+
+
 class Knowledge:
     def __init__(self, games: Any, index: int, seat: int, rules: Rules, seed: int) -> None:
         self._at = games, index, seat
         self._player = self._of_game("players")[seat]
+        self.seat = seat
         self.rules = rules
         self.seed = seed  # of the game, for an agent's own random choices
         self.tick = int(self._of_game("tick"))
@@ -124,6 +139,21 @@ class Knowledge:
         home = self._player["squads"][NO_SQUAD]
         return Alarm(int(home["hit_at"]), _place(int(home["hit_from"]))) if home["hit_at"] else None
 
+    @property
+    def threat(self) -> Threat | None:
+        strength, tile, cost = call_nearest_threat(*self._at)
+        return Threat(strength, _place(tile), cost // STRAIGHT) if tile else None
+
+    @property
+    def worth_destroyed(self) -> int:
+        """The gold and wood of all the enemies that it has seen die."""
+        return int(self._player["tally"]["worth_destroyed"])
+
+    @property
+    def is_scouting(self) -> bool:
+        scout = int(self._player["habits"]["scout"])
+        return scout != NOBODY and self._player["units"]["id"][scout & SLOT_MASK] == scout
+
     def squad(self, number: int = ARMY) -> SquadState:
         """Its members and their places are counted once a second."""
         squad = self._player["squads"][checked_squad(number)]
@@ -167,6 +197,16 @@ class Knowledge:
         tiles = self._of_game("mines")["tile"][: self._of_game("mine_count")].tolist()
         amounts = self._player["known_gold"].tolist()
         return [KnownMine(_place(tile), gold) for tile, gold in zip(tiles, amounts, strict=False)]
+
+    @property
+    def mine_gold(self) -> list[int]:
+        """The `gold` of `mines`, at a fraction of the cost."""
+        return self._player["known_gold"][: self._of_game("mine_count")].tolist()
+
+    @property
+    def gold_by_halls(self) -> int:
+        """What is left in the mines by which it has a hall."""
+        return call_gold_by_depots(*self._at)
 
     @property
     def terrain(self) -> NDArray[np.int8]:

@@ -1,16 +1,32 @@
 """One side of a game as a Python agent meets it: what it knows, its skills and its commands."""
 
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from rts_gym.compiled import new_records
 from rts_gym.errors import InputError
 from rts_gym.game.calls import (
     call_assign,
     call_command,
+    call_gold_percent_for,
     call_make,
+    call_make_in_order,
     call_order_squad,
     call_send_scout,
 )
 from rts_gym.game.commands import Refusal
 from rts_gym.game.knowledge import REFUSALS, Knowledge, Place, checked, checked_squad
-from rts_gym.game.state import ARMY, NOBODY, Order, Stance
+from rts_gym.game.skills.income import MOST_SITE_HELPERS
+from rts_gym.game.terrain import MAX_SIDE
+from rts_gym.game.skills.making import Request
+from rts_gym.game.skills.militia import LARGEST_MOB
+from rts_gym.game.state import ARMY, MAX_UNITS, NOBODY, Order, Stance
+
+
+class Queue(NamedTuple):
+    """Requests in the form that compiled code reads. It serves for any number of decisions."""
+
+    requests: Any
 
 
 class PlayerView(Knowledge):
@@ -19,6 +35,25 @@ class PlayerView(Knowledge):
     def make(self, name: str, near: Place | None = None) -> Refusal:
         """Train, research, upgrade or build. A hall goes by the next free mine."""
         return REFUSALS[call_make(*self._at, self.rules.kind(name), self._tile(near))]
+
+    def queue(self, requests: Iterable[tuple[str, int, Place | None]]) -> Queue:
+        """For `make_in_order`: each a name, the total wanted, and where to build, if it matters."""
+        kind, tile = self.rules.kind, self._tile
+        rows = [
+            (kind(name), checked("total", total, 0, 999), tile(near))
+            for name, total, near in requests
+        ]
+        queue = new_records(Request, len(rows))
+        queue[:] = rows
+        return Queue(queue)
+
+    def make_in_order(self, queue: Queue) -> None:
+        """Make all that can be paid for, without the money that earlier requests are saving."""
+        call_make_in_order(*self._at, queue.requests)
+
+    def gold_percent_for(self, queue: Queue, usual: int) -> int:
+        """A share of miners near the usual one, which brings in the wood that a queue needs."""
+        return call_gold_percent_for(*self._at, queue.requests, checked("usual", usual, 0, 100))
 
     def set_gold_percent(self, percent: int) -> None:
         """The share of the workers that mine; the others chop."""
@@ -30,8 +65,24 @@ class PlayerView(Knowledge):
         habits["employs_workers"], habits["repairs"] = bool(harvest), bool(repair)
         habits["guards_workers"] = bool(guard)
 
-    def scout(self) -> Refusal:
-        return REFUSALS[call_send_scout(*self._at)]
+    def set_largest_mob(self, workers: int) -> None:
+        """How many workers may leave their work to fight soldiers."""
+        self._player["habits"]["largest_mob"] = checked("workers", workers, LARGEST_MOB, MAX_UNITS)
+
+    def set_site_helpers(self, workers: int) -> None:
+        """How many workers help the builder of anything that takes longer than a farm."""
+        self._player["habits"]["site_helpers"] = checked("workers", workers, 0, MOST_SITE_HELPERS)
+
+    def scout(self, *, stay: bool = False) -> Refusal:
+        """One round of the enemy's base, or with `stay` a watch on it until the scout dies."""
+        refusal = REFUSALS[call_send_scout(*self._at)]
+        if stay and not refusal:
+            self._player["habits"]["scout_stays"] = True
+        return refusal
+
+    def recall_scout(self) -> None:
+        if self.is_scouting:
+            self.command(int(self._player["habits"]["scout"]), Order.MOVE, self.rally)
 
     def gather(self, at: Place | None = None, squad: int = ARMY) -> None:
         self._order_squad(squad, Stance.GATHER, self._post(at))
@@ -59,6 +110,15 @@ class PlayerView(Knowledge):
     def set_drilled(self, drilled: bool, squad: int = ARMY) -> None:
         """Whether the squad holds formation, focuses fire and dances."""
         self._player["squads"][checked_squad(squad)]["drilled"] = bool(drilled)
+
+    def set_leash(self, tiles: int | None, squad: int = ARMY) -> None:
+        """How far from its post a squad that gathers or defends goes to a fight."""
+        leash = 0 if tiles is None else checked("tiles", tiles, 1, MAX_SIDE)
+        self._player["squads"][checked_squad(squad)]["leash"] = leash
+
+    def set_besieging(self, besieges: bool, squad: int = ARMY) -> None:
+        """Whether the squad halts while its mages and ballistas strike from afar."""
+        self._player["squads"][checked_squad(squad)]["besieges"] = bool(besieges)
 
     def command(
         self, unit: int, order: Order, place: Place | None = None, subject: int | str = NOBODY

@@ -128,6 +128,7 @@ class Sighting:
     hp: I16
     kind: I8
     unfinished: bool
+    drift: I16  # the step that it had just taken, as a difference of tiles
     storms: I16  # cast at it since
 
 
@@ -155,6 +156,9 @@ class Field:
 class Squad:
     stance: I8
     drilled: bool  # holds formation, focuses fire and dances
+    besieges: bool  # lets its casters and siege engines strike first
+    shelled_at: I32  # when they last did
+    leash: I16  # how far from its post it goes to a fight; 0 for any distance
     post: I16  # where it gathers or whither it retreats
     goal: I16  # where it attacks
     ordered_at: I32
@@ -176,9 +180,11 @@ class Habits:
     employs_workers: bool
     repairs: bool
     guards_workers: bool
+    site_helpers: I8  # workers who help the builder of anything larger than a farm
     largest_mob: I16  # of workers, against soldiers
     gold_percent: I8
     scout_leg: I8
+    scout_stays: bool  # as a lookout
     intruder: I16  # the tile of an enemy building by the base, and the towers that guard it
     intruder_towers: I16
     scout: I32

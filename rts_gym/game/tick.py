@@ -8,7 +8,8 @@ from rts_gym.game.lookup import is_alive
 from rts_gym.game.schedule import may_be_due, next_due
 from rts_gym.game.shots import land_shots
 from rts_gym.game.skills.defence import defend_base
-from rts_gym.game.skills.income import REVIEW_TICKS, employ_workers, send_repairer
+from rts_gym.game.skills.income import REVIEW_TICKS, employ_workers, send_helpers, send_repairer
+from rts_gym.game.skills.lookout import guide_lookout
 from rts_gym.game.skills.reflexes import react
 from rts_gym.game.skills.scouting import guide_scout
 from rts_gym.game.skills.squads import steer_squads
@@ -23,11 +24,16 @@ def _run_standing_skills(game: Game, player: Player) -> None:
     habits = player.habits
     defend_base(game, player)
     if is_alive(game, habits.scout):
-        guide_scout(game, player)
+        if habits.scout_stays:
+            guide_lookout(game, player)
+        else:
+            guide_scout(game, player)
     if habits.employs_workers:
         employ_workers(game, player)
     if habits.repairs and game.tick % REVIEW_TICKS == 0:
         send_repairer(game, player)
+    if habits.site_helpers > 0:
+        send_helpers(game, player)
     steer_squads(game, player)
 
 

@@ -65,7 +65,8 @@ def _new_sighting(player: Player, enemy: Unit) -> int:
     player.sighting_count += 1
     player.labels_given += 1
     player.sighting_of[enemy.id & SLOT_MASK] = index
-    player.sightings[index].unit, player.sightings[index].label = enemy.id, player.labels_given
+    sighting = player.sightings[index]
+    sighting.unit, sighting.label, sighting.drift = enemy.id, player.labels_given, 0
     return index
 
 
@@ -73,6 +74,9 @@ def _new_sighting(player: Player, enemy: Unit) -> int:
 def notice(game: Game, player: Player, enemy: Unit) -> None:
     index = _sighting_index(player, enemy)
     sighting = player.sightings[index if index >= 0 else _new_sighting(player, enemy)]
+    if game.tick % VISION_TICKS == 0 and sighting.tick < game.tick:
+        is_followed = index >= 0 and sighting.tick >= game.tick - VISION_TICKS
+        sighting.drift = (enemy.tile - sighting.tile) * is_followed
     sighting.tick, sighting.tile = game.tick, enemy.tile
     sighting.hp, sighting.kind = enemy.hp, enemy.kind
     sighting.unfinished, sighting.storms = enemy.unfinished, 0

@@ -17,7 +17,8 @@ from rts_gym.game.grid import NOWHERE, TILES
 from rts_gym.game.lookup import SLOT_MASK
 from rts_gym.game.skills.scouting import LEGS
 from rts_gym.game.state import MAX_UNITS, NOBODY, SLOTS, SQUADS, Stance
-from rts_gym.game.terrain import Terrain
+from rts_gym.game.terrain import MAX_SIDE, Terrain
+from rts_gym.game.skills.income import MOST_SITE_HELPERS
 from rts_gym.replays.files import Change
 from rts_gym.rules.tables import MAX_SIGHT
 
@@ -46,6 +47,10 @@ CHECKS: dict[str, Check] = {
     "habits.gold_percent": _up_to(100),
     "habits.scout": is_id,
     "habits.scout_leg": _up_to(LEGS),
+    "habits.scout_stays": _FLAG,
+    "squads.besieges": _FLAG,
+    "habits.site_helpers": _up_to(MOST_SITE_HELPERS),
+    "squads.leash": _up_to(MAX_SIDE),
     "squads.stance": _up_to(max(Stance)),
     "squads.drilled": _FLAG,
     "squads.post": _is_place,

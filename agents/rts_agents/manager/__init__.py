@@ -2,23 +2,22 @@
 
 from rts_agents.manager.adapting import AdaptingStrategy, Answer
 from rts_agents.manager.base import GameManager
-from rts_agents.manager.foresight import ForeseeingTactics
+from rts_agents.manager.careful_tactics import CarefulTactics
 from rts_agents.manager.income import Income, ThriftyIncome
+from rts_agents.manager.numbers import Book, load_book, shipped_book
 from rts_agents.manager.production import FarSightedProduction, Production
-from rts_agents.manager.recon import ModellingRecon, Recon, ScoutingRecon
-from rts_agents.manager.siege import BesiegingTactics
+from rts_agents.manager.recon import ModellingRecon, Recon, ScoutingRecon, WaryRecon
 from rts_agents.manager.strategy import PlanningStrategy
 from rts_agents.manager.strategy_2008 import TierStrategy
-from rts_agents.manager.tactics import CarefulTactics, Tactics
+from rts_agents.manager.tactics import Tactics
 from rts_agents.manager.team import Team, Team2008, TeamWithoutModel
 
 __all__ = [
     "AdaptingStrategy",
     "Answer",
-    "BesiegingTactics",
+    "Book",
     "CarefulTactics",
     "FarSightedProduction",
-    "ForeseeingTactics",
     "GameManager",
     "Income",
     "ModellingRecon",
@@ -32,4 +31,7 @@ __all__ = [
     "TeamWithoutModel",
     "ThriftyIncome",
     "TierStrategy",
+    "WaryRecon",
+    "load_book",
+    "shipped_book",
 ]

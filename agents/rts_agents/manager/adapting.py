@@ -1,69 +1,53 @@
-"""A strategy manager that answers the style which recon has named."""
+"""A strategy manager that answers the plan and the style which recon has named."""
 
 from typing import ClassVar, NamedTuple
 
 from rts_agents.manager.base import STRATEGY
-from rts_agents.manager.messages import EnemyStyle, Ratio, Setback
-from rts_agents.manager.strategy import CAPACITY, TECH, WORKERS, PlanningStrategy
-from rts_agents.manager.strategy_2008 import GOLD_PERCENT
+from rts_agents.manager.messages import EnemyPlan, EnemyStyle, Raid
+from rts_agents.manager.strategy import CAPACITY, TECH, PlanningStrategy
 from rts_agents.planner import Parallel, Step, Subgoal, daemon
 
 
 class Answer(NamedTuple):
-    """How to depart from the usual game. The defaults change nothing."""
+    """How to depart from the usual game against a style. The defaults change nothing."""
 
     goals: tuple[tuple[str, int, int], ...] = ()  # each a name, a total and a priority
-    support: str | None = None  # every third new soldier is one of these
-    hurries: bool = False  # soldiers in place of the last workers, until an attack has failed
-    attack_worth: int | None = None  # the least with which to set out
-    needs_guard: bool = True
-    gold_percent: int = GOLD_PERCENT
+    support: str | None = None  # a kind of soldier to make more of
+    punishes: bool = False  # it attacks early, as it does against greed
 
 
 USUAL = Answer()
-EARLY_ATTACK = Answer(hurries=True)
+EARLY_ATTACK = Answer(punishes=True)
 
 
 class AdaptingStrategy(PlanningStrategy):
-    """Until a style is named, it plays exactly as its base class does."""
+    """Against a rush it keeps a larger guard. Against greed and tech it raids and attacks early."""
 
-    HURRIED_WORKERS = 24
+    SUPPORT_SHARE = 0.3
     ANSWERS: ClassVar[dict[str, Answer]] = {
-        # Its small waves die at home; an attack that leaves too soon meets them on the road.
-        "aggressive-infantry": Answer(attack_worth=10_000),
-        # Little but a footman's piercing damage gets through a knight's armour, and in a
-        # crowded fight only knights are a match for knights.
-        "aggressive-cavalry": Answer(
-            (
-                ("sword_1", 1, WORKERS + 1),
-                ("sword_2", 1, WORKERS),
-                ("shield_1", 1, TECH + 1),
-                ("stables", 1, WORKERS + 1),
-            )
-        ),
-        "aggressive-air": Answer((("guard_tower", 1, CAPACITY),), support="archer", hurries=True),
+        "aggressive-infantry": USUAL,  # its small waves die at home
+        # Little but a footman's piercing damage gets through a knight's armour.
+        "aggressive-cavalry": Answer((("sword_1", 1, TECH + 1),)),
+        "aggressive-air": Answer((("lumber_mill", 1, TECH + 1),), support="archer"),
         "aggressive-sea": EARLY_ATTACK,
-        "defensive-bunker": Answer(
-            (("ballista", 4, TECH + 1),),
-            support="ballista",
-            attack_worth=14_000,
-            needs_guard=False,
-            gold_percent=50,
-        ),
+        "defensive-bunker": Answer((("ballista", 3, CAPACITY),)),
         "defensive-tech": EARLY_ATTACK,
         "defensive-superweapon": EARLY_ATTACK,
     }
 
     answer = USUAL
+    plan = "balanced"
 
     @daemon(priority=STRATEGY + 2)
     def choose_answer(self) -> None:
-        style = self.memory.first(EnemyStyle)
+        style, plan = self.memory.first(EnemyStyle), self.memory.first(EnemyPlan)
         answer = self.ANSWERS[style.name] if style and style.name else USUAL
         if style and answer != self.answer:
             self.answer = answer
-            self.tell(Ratio(answer.gold_percent))
             self.note(f"answer {style.name or 'no style'}")
+        if plan and plan.name != self.plan:
+            self.plan = plan.name
+            self.tell(Raid(round(self.numbers.raiders) * self.can_punish()))
 
     @daemon(priority=STRATEGY)
     def pursue_answer(self) -> Step | None:
@@ -75,18 +59,17 @@ class AdaptingStrategy(PlanningStrategy):
     def stands_by(self, answer: Answer) -> bool:
         return answer == self.answer
 
-    def mix(self) -> tuple[str, ...]:
-        usual, support = super().mix(), self.answer.support
-        if support is None or usual.count(support) * 3 >= len(usual):
-            return usual
-        return usual[0], usual[0], support
+    def can_punish(self) -> bool:
+        return self.answer.punishes or self.plan in ("greed", "tech")
 
-    def most_workers(self) -> int:
-        is_hurried = self.answer.hurries and not self.memory.has(Setback)
-        return self.HURRIED_WORKERS if is_hurried else super().most_workers()
+    def guard_ratio(self) -> float:
+        return max(super().guard_ratio(), self.numbers.rush_guard_ratio * (self.plan == "rush"))
 
-    def likely_enemy_soldiers(self) -> int:
-        return super().likely_enemy_soldiers() if self.answer.needs_guard else 0
+    def usual_shares(self) -> dict[str, float]:
+        shares, support = super().usual_shares(), self.answer.support
+        return shares | {support: self.SUPPORT_SHARE} if support else shares
 
-    def least_attack_worth(self) -> int:
-        return self.answer.attack_worth or super().least_attack_worth()
+    def attack_terms(self) -> tuple[float, float]:
+        if self.can_punish():
+            return self.numbers.punish_ratio, self.numbers.least_punish_worth
+        return super().attack_terms()

@@ -1,12 +1,14 @@
 """What the five managers share."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, cast
 
 from rts_agents.manager.catalogue import Item, catalogue
 from rts_agents.manager.messages import Intel, Request
+from rts_agents.manager.numbers import Numbers
 from rts_agents.planner import Manager
+from rts_gym.game.knowledge import Place
 from rts_gym.game.player_view import PlayerView
 
 # The order in a cycle: learn, decide, and then act, the army first.
@@ -34,6 +36,14 @@ class GameManager(Manager[PlayerView]):
         return self.memory.all(Intel)[0]
 
     @functools.cached_property
+    def numbers(self) -> Numbers:
+        return self.memory.all(Numbers)[0]
+
+    def between_cycles(self, view: PlayerView) -> bool:
+        """For the decisions at which the planner rests. Returns whether it should wake."""
+        return False
+
+    @functools.cached_property
     def items(self) -> dict[str, Item]:
         return catalogue(self.view.rules)
 
@@ -47,17 +57,28 @@ class GameManager(Manager[PlayerView]):
     def has(self, name: str, count: int = 1) -> bool:
         return self.intel.own[name] >= count
 
+    def is_unlocked(self, name: str) -> bool:
+        return all(map(self.has, self.items[name].needs))
+
+    def strength(self, counts: Mapping[str, int]) -> float:
+        """The worth of an army on land and in the air, with mages at what they are really worth."""
+        items = self.items
+        worth = sum(count * items[name].field_worth for name, count in counts.items() if count)
+        return worth + counts.get("mage", 0) * items["mage"].field_worth * (
+            self.numbers.mage_worth - 1
+        )
+
     def has_reached(self, tick: int) -> bool:
         return self.view.tick >= tick
 
-    def request(self, name: str, total: int, priority: int) -> None:
+    def request(self, name: str, total: int, priority: int, near: Place | None = None) -> None:
         """Ask production for enough to bring the count up to `total`."""
         if self.intel.total(name) >= total:
             return
         for earlier in self.memory.all(Request):
             if earlier.name == name and earlier.total >= total and earlier.priority >= priority:
                 return
-        self.memory.add(Request(name, total, priority))
+        self.memory.add(Request(name, total, priority, near))
 
     def tell(self, message: object) -> None:
         """Put a standing message in place of the last of its class."""

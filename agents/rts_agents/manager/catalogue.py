@@ -13,8 +13,8 @@ class Item(NamedTuple):
     needs: tuple[str, ...]  # its prerequisites, with the building that makes it
     needs_builder: bool
     is_soldier: bool  # an armed one
-    is_ship: bool
     fighting_worth: int  # gold plus wood for an armed soldier or a tower, and else 0
+    field_worth: int  # the same without ships and towers, which take no base
 
 
 @functools.lru_cache(maxsize=8)
@@ -30,6 +30,6 @@ def _item(product: Product) -> Item:
     gold, wood = product.cost.gold, product.cost.wood
     is_ship = isinstance(product, UnitRules) and product.domain == "sea"
     worth = fights * (gold + wood)
-    return Item(
-        gold, wood, product.needs, product.maker is None, fights and is_unit, is_ship, worth
-    )
+    is_soldier = fights and is_unit
+    field_worth = worth * (is_soldier and not is_ship)
+    return Item(gold, wood, product.needs, product.maker is None, is_soldier, worth, field_worth)

@@ -1,8 +1,9 @@
 """The income manager: keeps workers harvesting in a ratio, and lends them to build and repair."""
 
 from rts_agents.manager.base import INCOME, STRATEGY, GameManager
-from rts_agents.manager.messages import Ratio, Request, SpareWorkers
+from rts_agents.manager.messages import Ratio, Schedule, SpareWorkers
 from rts_agents.planner import Act, Sequential, Step, Wait, daemon
+from rts_gym.game.state import MAX_UNITS
 
 
 class Income(GameManager):
@@ -32,24 +33,17 @@ class Income(GameManager):
 
 
 class ThriftyIncome(Income):
-    """Splits the workers by what is being saved for, and has them resist raiders."""
+    """Splits the workers by what is being saved for, and has all of them resist a raid."""
 
     GUARDS_WORKERS = True
-    # Wanted beyond the requests: the next few soldiers, and their farm.
-    GOLD_RESERVE = 2000
-    WOOD_RESERVE = 450
-    WOOD_EFFORT = 3.5  # a load of wood takes this many times as long as one of gold
+
+    def employ_workers(self) -> None:
+        super().employ_workers()
+        self.view.set_largest_mob(MAX_UNITS)
+        self.view.set_site_helpers(round(self.numbers.site_helpers))
 
     def gold_percent(self, ratio: Ratio) -> int:
-        """Half way from the strategy's ratio to the one that would end both shortages at once."""
-        gold, wood = self.GOLD_RESERVE - self.view.gold, self.WOOD_RESERVE - self.view.wood
-        has_much_wood = wood < -2 * self.WOOD_RESERVE
-        for request in self.memory.all(Request):
-            cost = self.items[request.name]
-            gold, wood = gold + cost.gold, wood + cost.wood
-        gold, wood, present = max(gold, 100), max(wood, 0), self.view.gold_percent
-        wanted = (ratio.gold_percent + 100 * gold / (gold + self.WOOD_EFFORT * wood)) / 2
-        if has_much_wood and wood == 0:
-            wanted = 100
-        is_close = abs(wanted - present) < 10  # moving workers costs time too
-        return present if is_close else 10 * round(wanted / 10)
+        schedule = self.memory.first(Schedule)
+        if schedule is None:
+            return ratio.gold_percent
+        return self.view.gold_percent_for(schedule.queue, ratio.gold_percent)

@@ -8,9 +8,10 @@ from rts_agents.advice import Adviser
 from rts_agents.manager.team import Team
 from rts_gym.compiled import Vector
 from rts_gym.envs.full.actions import FIRST_PRODUCT, Action, action_towards
+from rts_gym.game.calls import call_first_affordable
 from rts_gym.game.commands import Refusal
 from rts_gym.game.knowledge import Place
-from rts_gym.game.player_view import PlayerView
+from rts_gym.game.player_view import PlayerView, Queue
 from rts_gym.game.state import ARMY, NOBODY, Order, Stance
 from rts_gym.rules import Rules
 
@@ -37,7 +38,16 @@ class MacroView(PlayerView):
     def make(self, name: str, near: Place | None = None) -> Refusal:
         return self._wish(FIRST_PRODUCT + self.rules.kind(name))
 
-    def scout(self) -> Refusal:
+    def make_in_order(self, queue: Queue) -> None:
+        requests = queue.requests
+        while (place := call_first_affordable(*self._at, requests)) < len(requests):
+            action = FIRST_PRODUCT + int(requests["product"][place])
+            if self._mask[action]:
+                self._wish(action)
+                return
+            requests["total"][place] = 0  # such as a hall, with no mine left for it
+
+    def scout(self, *, stay: bool = False) -> Refusal:
         return self._wish(Action.SCOUT)
 
     def set_gold_percent(self, percent: int) -> None:
@@ -50,6 +60,18 @@ class MacroView(PlayerView):
     # A learner has no say in the rest.
 
     def set_habits(self, *, harvest: bool = True, repair: bool = True, guard: bool = True) -> None:
+        pass
+
+    def set_largest_mob(self, workers: int) -> None:
+        pass
+
+    def set_site_helpers(self, workers: int) -> None:
+        pass
+
+    def set_leash(self, tiles: int | None, squad: int = ARMY) -> None:
+        pass
+
+    def set_besieging(self, besieges: bool, squad: int = ARMY) -> None:
         pass
 
     def set_drilled(self, drilled: bool, squad: int = ARMY) -> None:

@@ -4,7 +4,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Literal
 
-from rts_gym.game.knowledge import Place
+from rts_gym.game.knowledge import Place, Threat
+from rts_gym.game.player_view import Queue
 
 
 @dataclass
@@ -18,7 +19,9 @@ class Intel:
     soldiers: int = 0
     enemy_soldiers: int = 0
     army_worth: int = 0  # gold plus wood, of soldiers and towers
-    enemy_army_worth: int = 0
+    enemy_army_worth: int = 0  # of those that were seen
+    likely_enemy_worth: float = 0  # with those that it is thought to have
+    threat: Threat | None = None  # the enemy's soldiers that have left their base
 
     @property
     def tier(self) -> int:
@@ -36,12 +39,20 @@ class EnemyStyle:
 
 
 @dataclass(frozen=True)
+class EnemyPlan:
+    """From recon to strategy: what the enemy spends its money on."""
+
+    name: Literal["rush", "greed", "tech", "balanced"]
+
+
+@dataclass(frozen=True)
 class Request:
     """To production: make these until the player has or has ordered `total` of them."""
 
     name: str
     total: int
     priority: int
+    near: Place | None = None
 
 
 @dataclass(frozen=True)
@@ -49,6 +60,27 @@ class Mix:
     """To production: make these in turn, for ever, with whatever the requests leave."""
 
     names: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Shares:
+    """To production: an army in these proportions, with whatever the requests leave."""
+
+    by_name: tuple[tuple[str, float], ...]
+
+
+@dataclass
+class Schedule:
+    """From production to income: all that it is waiting to make."""
+
+    queue: Queue
+
+
+@dataclass(frozen=True)
+class Raid:
+    """From strategy to tactics: send a few soldiers at the enemy's workers."""
+
+    soldiers: int
 
 
 @dataclass(frozen=True)
@@ -76,4 +108,3 @@ class Setback:
     """From tactics to strategy: the attack was called off."""
 
     tick: int
-    enemy_worth: float  # of the force that the army met

@@ -1,11 +1,20 @@
 """The production manager: serves the unit, building and repeating queues."""
 
+import functools
+import math
+
 from rts_agents.manager.base import PRODUCTION, GameManager
-from rts_agents.manager.messages import Mix, Request, SpareWorkers
+from rts_agents.manager.messages import Mix, Request, Schedule, Shares, SpareWorkers
+from rts_agents.manager.strategy import DEFENCE
 from rts_agents.planner import daemon
 from rts_gym.game.commands import Refusal
+from rts_gym.game.knowledge import Place
+from rts_gym.game.player_view import PlayerView
+from rts_gym.game.state import MAX_UNITS
 
 _LACKS_MONEY = (Refusal.NEEDS_GOLD, Refusal.NEEDS_WOOD)
+
+type _Wish = tuple[str, int, Place | None]
 
 
 class Production(GameManager):
@@ -38,9 +47,6 @@ class Production(GameManager):
                 return
             self.place_in_mix += 1
 
-    def is_unlocked(self, name: str) -> bool:
-        return all(map(self.has, self.items[name].needs))
-
     def lock(self, name: str) -> None:
         cost = self.items[name]
         self.locked_gold += cost.gold
@@ -63,27 +69,60 @@ class Production(GameManager):
         return refusal
 
 
-class FarSightedProduction(Production):
-    """Builds farms before food runs out, and locks no gold for what is waiting on wood."""
+class FarSightedProduction(GameManager):
+    """Keeps food ahead of need, and leaves a queue that is worked through at every decision."""
 
-    FARM_PRIORITY = 9
-    SPARE_FOOD = 0
+    FARM_PRIORITY = 14
 
-    @daemon(priority=PRODUCTION + 2)
-    def keep_food_ahead(self) -> None:
+    schedule: Schedule | None = None
+
+    @daemon(priority=PRODUCTION)
+    def plan_queue(self) -> None:
         if not self.is_informed():
             return
-        intel = self.intel
-        food = (
-            self.view.spare_food
-            + intel.coming["farm"] * self.view.rules.spec.buildings["farm"].feeds
+        self.keep_food_ahead()
+        intel, requests = self.intel, []
+        for request in sorted(self.memory.all(Request), key=lambda request: -request.priority):
+            if intel.total(request.name) >= request.total:
+                self.memory.remove(request)
+            elif self.memory.has(SpareWorkers) or not self.items[request.name].needs_builder:
+                requests.append((request.name, request.total, request.near))
+        mages, others = self.next_soldiers()
+        urgent = sum(request.priority > DEFENCE for request in self.memory.all(Request))
+        self.schedule = Schedule(
+            self.view.queue(requests[:urgent] + mages + requests[urgent:] + others)
         )
-        # A farm takes longer to build than a unit to train, so keep a unit's food for each trainer.
-        if food <= intel.own["hall"] + intel.own["barracks"] + self.SPARE_FOOD:
-            self.request("farm", intel.total("farm") + 1, self.FARM_PRIORITY)
+        self.memory.replace(self.schedule)
+        self.between_cycles(self.view)
 
-    def lock(self, name: str) -> None:
-        cost = self.items[name]
-        if self.view.wood - self.locked_wood >= cost.wood - 100:
-            self.locked_gold += cost.gold
-        self.locked_wood += cost.wood
+    def between_cycles(self, view: PlayerView) -> bool:
+        if self.schedule:
+            view.make_in_order(self.schedule.queue)
+        return False
+
+    def keep_food_ahead(self) -> None:
+        """A farm takes longer to build than a unit to train."""
+        intel, feeds = self.intel, self.view.rules.spec.buildings["farm"].feeds
+        trainers = intel.own["hall"] + sum(map(intel.coming.__getitem__, self.soldier_names))
+        missing = self.numbers.food_per_trainer * trainers + 1 - self.view.spare_food
+        farms = math.ceil(missing / feeds)
+        if farms > 0 and intel.own["farm"] * feeds < MAX_UNITS and self.has("peasant", 3):
+            self.request("farm", intel.own["farm"] + farms, self.FARM_PRIORITY)
+
+    @functools.cached_property
+    def soldier_names(self) -> list[str]:
+        return [name for name, item in self.items.items() if item.is_soldier]
+
+    def next_soldiers(self) -> tuple[list[_Wish], list[_Wish]]:
+        """Mages, who come before most requests; and as many others as can be trained at once."""
+        shares, intel = self.memory.first(Shares), self.intel
+        wanted = dict(shares.by_name) if shares else {}
+        mage_share = wanted.pop("mage", 0)
+        mages = math.ceil(mage_share * (intel.soldiers + 2 * intel.own["barracks"])) + 1
+        wanted = {name: share for name, share in wanted.items() if self.is_unlocked(name)}
+        totals, wishes = {name: intel.total(name) for name in wanted}, []
+        for _ in range(intel.own["barracks"] + intel.own["aviary"] if wanted else 0):
+            name = min(wanted, key=lambda name: (totals[name] + 1) / wanted[name])
+            totals[name] += 1
+        wishes = [(name, total, None) for name, total in totals.items()]
+        return [("mage", mages, None)] * (mage_share > 0), wishes

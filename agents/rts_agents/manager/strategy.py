@@ -1,148 +1,209 @@
 """Our strategy manager. It sets goals, and plans each by breaking it into its prerequisites."""
 
+import functools
 import math
 
-from rts_agents.manager.base import STRATEGY
-from rts_agents.manager.messages import ArmyOrder, Mix, Setback
-from rts_agents.manager.strategy_2008 import SMALL_DISTANCE, Strategy
-from rts_agents.planner import Act, Parallel, Sequential, Step, Subgoal, Wait, alternative, daemon
+import numpy as np
 
-# Priorities of requests. Farms have 9, and the mix of soldiers gets what is left.
-DEFENCE, WORKERS, TECH, CAPACITY = 10, 8, 6, 4
+from rts_agents.manager.base import STRATEGY
+from rts_agents.manager.counters import advantage
+from rts_agents.manager.messages import ArmyOrder, Ratio, Setback, Shares
+from rts_agents.manager.strategy_2008 import UPGRADES, Strategy
+from rts_agents.planner import Act, Parallel, Sequential, Step, Subgoal, Wait, daemon
+from rts_gym.game.state import MAX_UNITS
+from rts_gym.game.knowledge import Place
+from rts_gym.game.terrain import Terrain
+
+# Priorities of requests. Farms have 14, and the army gets what is left.
+DEFENCE, TIERS, WORKERS, HALLS, TECH, CAPACITY = 12, 9, 8, 7, 6, 4
 
 
 class PlanningStrategy(Strategy):
-    WORKERS_BEFORE_ARMY = 8
-    WORKERS_AT_ONE_HALL = 30
-    MOST_WORKERS = 44
-    WORKERS_PER_BARRACKS = 9
-    WORKERS_PER_GUARD = 2
-    MOST_BARRACKS = 7
-    # The workers and soldiers that it wants before it pays for each stage.
-    BEFORE_UPGRADES = (18, 3)
-    BEFORE_TIER_TWO = (24, 10)
-    BEFORE_EXPANSION = (28, 16)
-    BEFORE_TIER_THREE = (30, 20)
-    LOW_MINE_GOLD = 25_000
-    LEAST_ATTACK_WORTH = 8000
-    LEAST_RAID_WORTH = 3600  # against an enemy that was seen with workers and no army
-    FAR_RAID_WORTH = 1800  # after a long walk, a later raid would find an army there
-    FAR_TILES = 90
-    VERY_FAR_TILES = 120
-    ATTACK_RATIO = 1.4  # of the army's worth to that of the enemy's known army and towers
-    SURE_ATTACK_WORTH = 60_000
-    REGROUP_TICKS = 900
-    ARCHER_EVERY = 5
+    """It keeps just enough of an army to be safe, and puts the rest into workers and mages."""
+
+    MOST_BARRACKS = 12
+    REGROUP_TICKS = 600
+    REVIEW_TICKS = 600  # of expansions and of the army's mix
+    FULL_ARMY = MAX_UNITS - 15  # units, with the workers
+    LAST_CALL_TICKS = 20 * 1800  # before the time limit, from when it attacks at ever worse odds
+
+    mainstay = "footman"  # the soldier of which it makes most
 
     def achieve(self, name: str, total: int, priority: int) -> Step | None:
-        """Get whatever `name` needs, side by side and in the same way, and then `name` itself."""
+        """Get `name`, and beside it whatever it needs, in the same way."""
         missing = [need for need in self.items[name].needs if not self.has(need)]
         if missing:
             self.note(f"{name} needs {', '.join(missing)}")
         needs = [Subgoal(self.achieve, need, 1, priority) for need in missing]
-        return Sequential(Parallel(*needs), self.get(name, total, priority))
+        return Parallel(self.get(name, total, priority), *needs)
+
+    def has_workers(self, count: float) -> bool:
+        return self.intel.own["peasant"] >= count
 
     def open_game(self) -> Step | None:
         return Sequential(
-            Wait(self.has, "peasant", self.WORKERS_BEFORE_ARMY),
-            Subgoal(self.achieve, "footman", 1, CAPACITY),
-        )
-
-    @alternative(open_game, specificity=1)
-    def open_with_soldiers(self) -> Step | None:
-        if self.intel.base_distance >= SMALL_DISTANCE:
-            return None
-        return Sequential(
-            Wait(self.has, "peasant", self.WORKERS_BEFORE_ARMY - 3),
-            Subgoal(self.achieve, "footman", 2, CAPACITY),
-        )
-
-    @alternative(open_game, specificity=1)
-    def open_for_a_long_walk(self) -> Step | None:
-        """The barracks may not wait for spare money, or a raid would arrive too late."""
-        if self.intel.base_distance < self.VERY_FAR_TILES:
-            return None
-        return Sequential(
-            Wait(self.has, "peasant", self.WORKERS_BEFORE_ARMY + 4),
+            Wait(self.has_workers, self.numbers.barracks_at).until(self.has, "barracks"),
             Subgoal(self.achieve, "barracks", 1, WORKERS + 1),
+        )
+
+    @daemon(priority=STRATEGY)
+    def grow(self) -> None:
+        if not self.is_informed():
+            return
+        intel, numbers = self.intel, self.numbers
+        workers = min(intel.total("peasant") + 2 * intel.own["hall"], self.most_workers())
+        self.request("peasant", workers, WORKERS)
+        self.request("hall", 1, DEFENCE, self.view.home if not intel.own["hall"] else None)
+        if self.has_workers(numbers.mill_at) and not intel.total("lumber_mill"):
+            self.request("lumber_mill", 1, TIERS, self.woods)
+        if self.is_arming():
+            self.add_barracks()
+        self.tell(Ratio(round(self.gold_percent())))
+
+    @functools.cached_property
+    def woods(self) -> Place | None:
+        """The trees nearest to the hall, on its far side from the enemy if there are any there."""
+        view = self.view
+        trees = np.argwhere(view.terrain == Terrain.FOREST)[:, ::-1]
+        costs = np.hypot(*(trees - view.home).T) - np.hypot(*(trees - view.rally).T) / 4
+        return tuple(trees[costs.argmin()].tolist()) if len(trees) else None
+
+    def is_arming(self) -> bool:
+        """Soldiers eat, and the wood for their farms would be missed on the way to mages."""
+        is_time = self.has_workers(self.numbers.army_at) or self.has("mage_tower")
+        is_rich = self.view.gold > 2 * self.numbers.idle_gold
+        return self.has_opened and (is_time or is_rich or self.is_attacking())
+
+    def most_workers(self) -> int:
+        return round(self.numbers.most_workers)
+
+    def gold_percent(self) -> float:
+        numbers = self.numbers
+        if self.has("mage_tower") or (
+            self.has_workers(self.most_workers() - 1) and self.has("castle")
+        ):
+            return numbers.late_gold_percent
+        is_building_up = self.has_workers(min(numbers.hall_at, numbers.keep_at) - 5)
+        return numbers.tech_gold_percent if is_building_up else numbers.early_gold_percent
+
+    def add_barracks(self) -> None:
+        """By the number of workers, and one more whenever money lies idle."""
+        intel, numbers = self.intel, self.numbers
+        planned = 1 + int(
+            (intel.own["peasant"] - numbers.barracks_at) / numbers.workers_per_barracks
+        )
+        is_rich = self.view.gold > numbers.idle_gold and self.view.spare_food > 0
+        wanted = max(planned, intel.own["barracks"] + is_rich * (1 + self.has("hall", 2)), 1)
+        self.request("barracks", min(wanted, self.MOST_BARRACKS), CAPACITY)
+
+    @daemon(priority=STRATEGY)
+    def keep_guard(self) -> None:
+        """Before all else, enough soldiers to hold the base, with the workers' help."""
+        if not self.is_informed():
+            return
+        intel, numbers = self.intel, self.numbers
+        own = self.army_strength() + self.strength(intel.coming)
+        needed = self.guard_ratio() * intel.likely_enemy_worth
+        needed -= numbers.worker_worth * min(intel.own["peasant"], 30)
+        if not intel.threat:
+            needed -= numbers.guard_per_tile * intel.base_distance
+            if intel.total("keep") and not intel.total("mage"):
+                needed *= numbers.teching_guard
+        missing = needed - own
+        if missing <= 0 or self.is_attacking():
+            return
+        barracks = min(1 + int(missing / numbers.guard_per_barracks), intel.own["peasant"] // 6)
+        is_nearly_there = intel.total("keep") and not intel.total("mage") and not intel.threat
+        priority = TECH if is_nearly_there or (intel.total("castle") and not self.has("mage_tower")) else DEFENCE
+        self.request("barracks", min(max(barracks, 1), self.MOST_BARRACKS), priority - 1)
+        name = self.mainstay if self.is_unlocked(self.mainstay) else "footman"
+        soldiers = min(math.ceil(missing / self.items[name].field_worth), intel.own["barracks"])
+        self.request(name, intel.total(name) + soldiers, priority)
+
+    def guard_ratio(self) -> float:
+        return self.numbers.alarm_guard_ratio if self.intel.threat else self.numbers.guard_ratio
+
+    def army_strength(self) -> float:
+        own = self.intel.own
+        upgrades = sum(map(own.__getitem__, UPGRADES))
+        return self.strength(own) * (1 + self.numbers.upgrade_worth * upgrades)
+
+    @daemon(priority=STRATEGY)
+    def improve_army(self) -> Step | None:
+        if not self.has_opened or all(map(self.has, UPGRADES)):
+            return None
+        return Sequential(
+            Wait(self.has_workers, self.numbers.upgrades_at),
+            self.together(DEFENCE + 1, "sword_1", "shield_1"),
+            Wait(self.has_workers, self.numbers.second_upgrades_at),
+            self.together(DEFENCE + 1, "shield_2", "sword_2"),
         )
 
     @daemon(priority=STRATEGY)
     def climb_tiers(self) -> Step | None:
         if not self.has_opened:
             return None
+        numbers = self.numbers
         return Sequential(
-            Wait(self.can_spare, *self.BEFORE_UPGRADES),
-            self.in_turn("sword_1", "shield_1", "sword_2", "shield_2"),
-            Wait(self.can_spare, *self.BEFORE_TIER_TWO),
-            self.in_turn("stables"),
-            Wait(self.can_spare, *self.BEFORE_TIER_THREE),
-            self.in_turn("paladin", "arrow_2", "mage"),
+            Wait(self.has_workers, numbers.keep_at),
+            self.together(TIERS, "stables", "blacksmith"),
+            Wait(self.has_workers, numbers.castle_at),
+            Subgoal(self.achieve, "mage_tower", round(numbers.mage_towers), TIERS),
+            Wait(self.has, "mage", 4),
+            self.together(CAPACITY, "church"),
             Wait(self.has_reached, self.view.tick + 1800),
         )
 
-    def in_turn(self, *names: str) -> Step:
-        return Sequential(*(Subgoal(self.achieve, name, 1, TECH) for name in names))
-
-    def can_spare(self, workers: int, soldiers: int) -> bool:
-        return self.has("peasant", workers) and self.intel.soldiers >= soldiers
+    def together(self, priority: int, *names: str) -> Step:
+        return Parallel(*(Subgoal(self.achieve, name, 1, priority) for name in names))
 
     @daemon(priority=STRATEGY)
-    def grow(self) -> None:
+    def review(self) -> Step | None:
         if not self.is_informed():
-            return
-        intel = self.intel
-        workers = intel.own["peasant"]
-        self.request("peasant", min(intel.total("peasant") + 1, self.most_workers()), WORKERS)
-        self.request("hall", 1, DEFENCE)
+            return None
+        self.expand()
         if self.has_opened:
-            barracks = workers // self.WORKERS_PER_BARRACKS + (self.view.gold > 3000)
-            self.request("barracks", min(max(barracks, 1), self.MOST_BARRACKS), CAPACITY)
-            self.tell(Mix(self.mix()))
+            self.choose_army()
+        return Wait(self.has_reached, self.view.tick + self.REVIEW_TICKS)
 
-    def most_workers(self) -> int:
-        return self.MOST_WORKERS if self.has("hall", 2) else self.WORKERS_AT_ONE_HALL
+    def expand(self) -> None:
+        """By the number of workers, and again whenever the gold by its halls runs low."""
+        intel, numbers = self.intel, self.numbers
+        halls = 1 + self.has_workers(numbers.hall_at) + self.has_workers(numbers.third_hall_at)
+        if self.view.gold_by_halls < numbers.low_gold_per_worker * intel.own["peasant"]:
+            halls = intel.own["hall"] + 1
+        if halls > intel.total("hall") and not intel.threat:
+            self.note("expand")
+            self.request("hall", halls, HALLS)
 
-    @daemon(priority=STRATEGY)
-    def keep_guard(self) -> None:
-        """Before all else, as many soldiers as the enemy is known or likely to have."""
-        if self.is_informed() and self.has("barracks"):
-            intel, brawler = self.intel, self.mix()[0]
-            likely = self.likely_enemy_soldiers()
-            if intel.soldiers + intel.coming[brawler] < max(likely, intel.enemy_soldiers):
-                self.request(brawler, intel.total(brawler) + 1, DEFENCE)
+    def choose_army(self) -> None:
+        """Its usual shares, shifted towards what the arena says beats the enemy's army."""
+        numbers, enemy = self.numbers, self.intel.enemy
+        weights = self.usual_shares()
+        for name in weights:
+            weights[name] *= math.exp(
+                numbers.counter_weight * advantage(self.view.rules, name, enemy)
+            )
+        total, mages = sum(weights.values()), numbers.mage_share * self.has("mage_tower")
+        shares = {name: (1 - mages) * weight / total for name, weight in weights.items()}
+        wanted = {name: share for name, share in shares.items() if share >= 0.1} | {"mage": mages}
+        for name in wanted.keys() - {"mage"}:
+            for need in self.items[name].needs:
+                self.request(need, 1, HALLS)
+        if wanted.get("archer", 0) > 0.3:
+            self.request("arrow_1", 1, CAPACITY)
+        if self.has("keep") and self.has_workers(numbers.flyer_at):
+            self.request("inventor", 1, TECH)
+            self.request("flying_machine", 1, TECH + 1)
+        rounded = tuple((name, round(share, 1)) for name, share in wanted.items() if share)
+        self.mainstay = max(shares, key=shares.__getitem__)
+        self.tell(Shares(rounded if self.is_arming() else ()))
 
-    def likely_enemy_soldiers(self) -> int:
-        return (self.intel.own["peasant"] - self.WORKERS_BEFORE_ARMY) // self.WORKERS_PER_GUARD
-
-    def mix(self) -> tuple[str, ...]:
+    def usual_shares(self) -> dict[str, float]:
         can_ride = self.has("stables") and self.has("blacksmith")
         brawler = "footman" if not can_ride else "paladin" if self.has("church") else "knight"
-        if self.intel.enemy["gryphon_rider"]:
-            self.request("lumber_mill", 1, CAPACITY)
-            return (brawler, "archer")
-        return (brawler,) * (self.ARCHER_EVERY - 1) + ("archer",)
-
-    @daemon(priority=STRATEGY)
-    def expand(self) -> Step | None:
-        """A second hall once the first is fully worked, and another whenever the gold runs low."""
-        if not self.has_opened or not self.has("peasant", self.WORKERS_BEFORE_ARMY):
-            return None
-        wants_second = not self.has("hall", 2) and self.can_spare(*self.BEFORE_EXPANSION)
-        if wants_second or self.gold_at_halls() < self.LOW_MINE_GOLD:
-            self.note("expand")
-            self.request("hall", self.intel.own["hall"] + 1, CAPACITY)
-        return Wait(self.has_reached, self.view.tick + 900)
-
-    def gold_at_halls(self) -> int:
-        rules = self.view.rules
-        kinds = {name for name in rules.spec.buildings if "hall" in rules.lineage(name)}
-        halls = [unit.place for unit in self.view.units if unit.name in kinds]
-        return sum(
-            mine.gold
-            for mine in self.view.mines
-            if any(math.dist(mine.place, hall) < 14 for hall in halls)
-        )
+        gryphons = self.numbers.gryphon_share * self.has("keep")
+        return {brawler: 1, "archer": self.numbers.archer_share, "gryphon_rider": gryphons}
 
     @daemon(priority=STRATEGY)
     def time_attack(self) -> Step | None:
@@ -156,15 +217,23 @@ class PlanningStrategy(Strategy):
         )
 
     def is_strong_enough(self) -> bool:
-        needed = max(self.least_attack_worth(), self.ATTACK_RATIO * self.intel.enemy_army_worth)
-        return self.intel.army_worth >= min(needed, self.SURE_ATTACK_WORTH)
+        intel = self.intel
+        if intel.threat and intel.threat.strength > self.army_strength() / 4:
+            return False
+        if intel.soldiers + intel.own["peasant"] >= self.FULL_ARMY:
+            return True
+        ratio, least = self.attack_terms()
+        ticks_left = self.view.rules.spec.game.time_limit - self.view.tick
+        patience = min(ticks_left / self.LAST_CALL_TICKS, 1) ** 2
+        towers = intel.enemy_army_worth - sum(
+            n * self.items[k].field_worth for k, n in intel.enemy.items()
+        )
+        needed = max(ratio * (intel.likely_enemy_worth + max(towers, 0)), least)
+        return self.army_strength() >= max(patience * needed, 1)
 
-    def least_attack_worth(self) -> int:
-        is_greedy = self.intel.enemy["peasant"] > 0 and self.intel.enemy_soldiers == 0
-        if not is_greedy:
-            return self.LEAST_ATTACK_WORTH
-        is_far = self.intel.base_distance >= self.FAR_TILES
-        return self.FAR_RAID_WORTH if is_far else self.LEAST_RAID_WORTH
+    def attack_terms(self) -> tuple[float, float]:
+        """The ratio to the enemy's army, and the least worth, with which to set out."""
+        return self.numbers.attack_ratio, self.numbers.least_attack_worth
 
     def has_setback(self, since: int) -> bool:
         setback = self.memory.first(Setback)

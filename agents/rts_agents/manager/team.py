@@ -4,10 +4,11 @@ from typing import ClassVar, Literal
 
 from rts_agents.manager.adapting import AdaptingStrategy
 from rts_agents.manager.base import GameManager
+from rts_agents.manager.careful_tactics import CarefulTactics
 from rts_agents.manager.income import Income, ThriftyIncome
+from rts_agents.manager.numbers import Book, shipped_book
 from rts_agents.manager.production import FarSightedProduction, Production
 from rts_agents.manager.recon import ModellingRecon, Recon, ScoutingRecon
-from rts_agents.manager.siege import BesiegingTactics
 from rts_agents.manager.strategy_2008 import TierStrategy
 from rts_agents.manager.tactics import Tactics
 from rts_agents.planner import Planner
@@ -16,19 +17,23 @@ from rts_gym.game.player_view import PlayerView
 
 
 class Team:
-    """The agent `manager`. A keyword replaces a manager with another class, or None drops it."""
+    """The agent `manager`. A keyword replaces a manager with another class, or None drops it.
+
+    `book` holds its numbers and openings.
+    """
 
     name = "manager"
     vision: Literal["fog", "all"] = "fog"
+    THINK_TICKS = 300  # between cycles of the planner, unless a manager asks for one sooner
     MANAGERS: ClassVar[dict[str, type[GameManager]]] = {
         "recon": ModellingRecon,
         "strategy": AdaptingStrategy,
-        "tactics": BesiegingTactics,
+        "tactics": CarefulTactics,
         "production": FarSightedProduction,
         "income": ThriftyIncome,
     }
 
-    def __init__(self, **replacements: type[GameManager] | None) -> None:
+    def __init__(self, book: Book | None = None, **replacements: type[GameManager] | None) -> None:
         for role, manager in replacements.items():
             if role not in self.MANAGERS:
                 raise InputError(f"{role!r} is not one of {', '.join(self.MANAGERS)}")
@@ -39,11 +44,22 @@ class Team:
                     f"{role} must be None or a subclass of GameManager, not {manager!r}"
                 )
             self.name += f" without {role}" if manager is None else f" with {manager.__name__}"
+        self.book = book or shipped_book()
+        self.opening = ""
+        self.next_cycle_at = 0
         self.classes = self.MANAGERS | replacements
         self.planner: Planner[PlayerView] | None = None
 
     def act(self, view: PlayerView) -> None:
-        self.planner_for(view).cycle(view)
+        planner = self.planner_for(view)
+        if view.tick < self.next_cycle_at:
+            for manager in self._watchful:
+                if manager.between_cycles(view):
+                    break
+            else:
+                return
+        self.next_cycle_at = view.tick + self.THINK_TICKS
+        planner.cycle(view)
 
     def planner_for(self, view: PlayerView) -> Planner[PlayerView]:
         """The planner, which is made at the game's first decision."""
@@ -54,13 +70,17 @@ class Team:
             view.set_drilled(False)
             managers = [manager() for manager in self.classes.values() if manager is not None]
             self.planner = Planner(managers, seed=view.seed)
+            self.opening, numbers = self.book.draw(view.seed, view.seat)
+            self.planner.memory.add(numbers)
+            idle = GameManager.between_cycles
+            self._watchful = [each for each in managers if type(each).between_cycles is not idle]
         return self.planner
 
     def explain(self) -> str:
         """The active tree, and each manager's latest decisions."""
         if self.planner is None:
             return "The game has not begun."
-        return f"{self.planner.tree()}\n\n{self.planner.decisions()}"
+        return f"Opening: {self.opening}\n\n{self.planner.tree()}\n\n{self.planner.decisions()}"
 
 
 class TeamWithoutModel(Team):
@@ -75,6 +95,7 @@ class Team2008(Team):
 
     name = "manager-2008"
     vision = "all"
+    THINK_TICKS = 0
     MANAGERS = {
         "recon": Recon,
         "strategy": TierStrategy,

@@ -53,6 +53,8 @@ class StrategyFile(Exact):
 class StrategyAgent(Agent):
     """`numbers` are any of LIMITS, each a number or a range to draw from for each game."""
 
+    thread_safe = True
+
     def __init__(self, name: str, numbers: Mapping[str, Any], description: str = "") -> None:
         data = {"format_version": 1, "description": description, "strategy": dict(numbers)}
         self.name, self.file = name, validated(StrategyFile, data, name)
@@ -137,6 +139,9 @@ def _take_seat(game: Game, player: Player, progress: Progress, numbers: Paramete
     progress.home_mine = _mine_by(game, player, player.start)
     progress.enemy_mine = _mine_by(game, player, enemy_of(game, player).start)
     player.habits.largest_mob = numbers.largest_mob
+    player.habits.site_helpers = numbers.site_helpers
+    for squad in player.squads:
+        squad.besieges = numbers.besieges == 1
     order_squad(game, player, ARMY, Stance.DEFEND, player.rally)
 
 

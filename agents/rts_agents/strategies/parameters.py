@@ -22,6 +22,7 @@ MOST_REQUESTS = 4 * MAX_KINDS
 class Parameters:
     workers: I32
     gold_percent: I32
+    site_helpers: I32
     mill_at: I32
     halls: I32
     home_halls: I32
@@ -48,6 +49,7 @@ class Parameters:
     retreat_percent: I32
     wave_size: I32
     aims_at_mines: I32
+    besieges: I32
     levy_percent: I32
     harassers: I32
     largest_mob: I32
@@ -67,7 +69,8 @@ class Limits(NamedTuple):
 # In the order of `Parameters`. docs/strategies.md says what each does.
 LIMITS = {
     "workers": Limits(30, 1, 90),
-    "gold_percent": Limits(70, 40, 100),
+    "gold_percent": Limits(55, 10, 100),
+    "site_helpers": Limits(0, 0, 4),
     "mill_at": Limits(NEVER, 1, NEVER),
     "halls": Limits(1, 1, 4),
     "home_halls": Limits(0, 0, 2),
@@ -94,6 +97,7 @@ LIMITS = {
     "retreat_percent": Limits(20, 0, 70),
     "wave_size": Limits(1, 1, 30),
     "aims_at_mines": Limits(0, 0, 1),
+    "besieges": Limits(0, 0, 1),
     "levy_percent": Limits(0, 0, 100),
     "harassers": Limits(0, 0, 10),
     "largest_mob": Limits(10, 10, 60),

@@ -132,8 +132,8 @@ def _want_army(player: Player, progress: Progress, numbers: Parameters, names: N
     """Kinds with a building of their own come first, up to their share of the army."""
     shares, soldiers, barracks_shares = 0, _count_soldiers(player, names), 0
     for place in range(len(SOLDIERS)):
-        shares += numbers.shares[place]
-        barracks_shares += numbers.shares[place] * (names.makers[place] == names.barracks)
+        shares += int(numbers.shares[place])
+        barracks_shares += int(numbers.shares[place]) * (names.makers[place] == names.barracks)
     for place in range(len(SOLDIERS)):
         kind, maker, share = names.soldiers[place], names.makers[place], numbers.shares[place]
         if share > 0 and maker != names.barracks and player.owned[maker] > 0:
@@ -182,6 +182,10 @@ def _list_requests(
     saves_for = proxy_wanted(player, progress, numbers, names)
     if saves_for >= 0 and progress.builders_sent > 0 and names.needs[saves_for] & ~player.tech == 0:
         return  # the forward builders are waiting for the money
+    if workers >= min(numbers.tech_at, numbers.workers):  # a keep needs the hall idle
+        for place in range(1, len(SOLDIERS)):
+            if numbers.shares[place] > 0:
+                _want_needs(player, progress, names, names.soldiers[place])
     _want(player, progress, game.constants.peasant, numbers.workers, NOWHERE)
     _want_halls(game, player, progress, numbers)
     if workers >= numbers.mill_at:
@@ -192,10 +196,6 @@ def _list_requests(
         _want_barracks(player, progress, numbers, names)
     if workers >= numbers.upgrades_at:
         _want_upgrades(game, player, progress, numbers, names)
-    if workers >= min(numbers.tech_at, numbers.workers):
-        for place in range(len(SOLDIERS)):
-            if numbers.shares[place] > 0 and place > 0:
-                _want_needs(player, progress, names, names.soldiers[place])
     _want_army(player, progress, numbers, names)
 
 
@@ -206,4 +206,4 @@ def spend(
     _list_requests(game, player, progress, numbers, names)
     requests = progress.requests[: progress.request_count]
     make_in_order(game, player, requests)
-    player.habits.gold_percent = gold_percent_for(player, requests, numbers.gold_percent)
+    player.habits.gold_percent = gold_percent_for(game, player, requests, numbers.gold_percent)

@@ -8,6 +8,7 @@ from rts_agents.manager.income import ThriftyIncome
 from rts_agents.manager.messages import ArmyOrder, Ratio
 from rts_agents.planner import daemon
 from rts_gym.envs.full.actions import FIRST_PRODUCT, RATIO_STEP_PERCENT, action_names
+from rts_gym.game.player_view import PlayerView
 from rts_gym.rules import Rules
 
 
@@ -33,6 +34,9 @@ class StandIn(GameManager):
         """Each action's place in the macro mask. A message is legal whenever waiting is."""
         names = ("wait" if name in cls.MESSAGES else name for name in cls.actions(rules))
         return list(map(action_names(rules).index, names))
+
+    def between_cycles(self, view: PlayerView) -> bool:
+        return self.memory.has(Choice)
 
     @daemon(priority=STRATEGY)
     def follow_learner(self) -> None:

@@ -8,7 +8,7 @@ from rts_gym.game.harvest import nearest_depot
 from rts_gym.game.lookup import each, in_reach, is_alive, kind_of
 from rts_gym.game.skills.making import is_available, nearest_worker
 from rts_gym.game.skills.militia import HOME_TILES, LARGEST_MOB, draft, is_at_home, is_raider
-from rts_gym.game.state import NO_SQUAD, NOBODY, Game, Order, Player, Unit
+from rts_gym.game.state import ARMY, NO_SQUAD, NOBODY, Game, Order, Player, Unit
 from rts_gym.rules.damage import full_damage
 from rts_gym.rules.tables import TICKS_PER_SECOND, Domain, Kind, Resource, Role
 
@@ -124,6 +124,9 @@ def _count_within_call(player: Player, place: int) -> tuple[int, int]:
 def join_brawl(game: Game, player: Player) -> bool:
     """Returns whether the workers fight. They always do against workers, whom none can outrun."""
     alarm, largest = player.squads[NO_SQUAD], player.habits.largest_mob
+    army = player.squads[ARMY]
+    if largest > LARGEST_MOB and army.hit_at > alarm.hit_at and is_at_home(player, army.hit_from):
+        alarm.hit_at, alarm.hit_from = army.hit_at, army.hit_from  # they help their soldiers too
     if alarm.hit_at <= max(game.tick - TRUCE_TICKS, 0) or not is_at_home(player, alarm.hit_from):
         return False
     workers, soldiers = _size_up_raid(game, player)

@@ -3,9 +3,9 @@
 import numpy as np
 
 from rts_gym.compiled import kernel
-from rts_gym.game.grid import near
+from rts_gym.game.grid import NOWHERE, near
 from rts_gym.game.state import NOBODY, Game, Player
-from rts_gym.rules.tables import TICKS_PER_SECOND, Kind, Role
+from rts_gym.rules.tables import TICKS_PER_SECOND, Domain, Kind, Role
 
 LATELY_TICKS = 10 * TICKS_PER_SECOND
 
@@ -29,3 +29,17 @@ def forces_near(game: Game, player: Player, tile: int, distance: int) -> tuple[f
         if is_there and near(sighting.tile, tile, distance):
             enemy += _strength(kind, sighting.hp)
     return own, enemy
+
+
+@kernel
+def nearest_threat(game: Game, player: Player) -> tuple[float, int]:
+    """The strength of the soldiers lately seen on land or in the air, and where the nearest is."""
+    strength, place, lowest = 0.0, NOWHERE, 1 << 30
+    for sighting in player.sightings[: player.sighting_count]:
+        kind = player.kinds[sighting.kind]
+        is_fighter = kind.role == Role.SOLDIER and kind.weapon.targets != 0
+        if is_fighter and kind.domain != Domain.SEA and game.tick <= sighting.tick + LATELY_TICKS:
+            strength += _strength(kind, sighting.hp)
+            if player.from_home[sighting.tile] < lowest:
+                place, lowest = sighting.tile, player.from_home[sighting.tile]
+    return strength, place

@@ -8,7 +8,7 @@ from rts_gym.game.danger import is_shunned
 from rts_gym.game.fields import UNREACHED
 from rts_gym.game.grid import NOWHERE, centre_of, gap, nearest_tile
 from rts_gym.game.harvest import nearest_depot, nearest_tree
-from rts_gym.game.lookup import each
+from rts_gym.game.lookup import each, in_reach
 from rts_gym.game.nearest import CHOPPING_MARGIN
 from rts_gym.game.skills.making import Request, is_available, nearest_worker
 from rts_gym.game.skills.sites import SERVED_TILES, cost_from_home
@@ -22,14 +22,17 @@ NO_WOOD_TICKS = 900  # after a search of the whole map found no tree
 POCKET_TILES = 100  # a search that ends sooner began in a pocket, and says nothing of the map
 HOME_TILES = 12  # a worker further from a depot looks for trees from the rally point
 WOOD_RESERVE = 250
-FEWEST_TO_CHOP = 7
-WOOD_A_PERCENT, GOLD_A_PERCENT = 40, 120
-IDLE_GOLD = 1200
-MOST_CHOPPERS_PERCENT = 60
+FEWEST_TO_CHOP = 5
+WOOD_EFFORT = 3.5  # a load of wood takes this many times as long as one of gold
+LATER_GOLD_PER_WORKER = 200  # about half a minute's work
+MOST_OF_A_REQUEST = 3
+LEAST_GOLD_PERCENT = 25
 SPREAD_TICKS = 60
 UNEVEN_MINERS = 4  # a smaller difference between two mines is not worth the walk
 FAR_MINE_CROWD = 1000
 LEAST_GOLD_TO_MOVE_TO = 3000
+LEAST_TICKS_TO_HELP = 600
+MOST_SITE_HELPERS = 8
 REPAIR_QUIET_TICKS = 150
 REPAIR_SAFE_TILES = 6
 REPAIR_RESERVE = 100
@@ -105,21 +108,33 @@ def gold_by_depots(game: Game, player: Player) -> int:
 
 
 @kernel
-def gold_percent_for(player: Player, requests: Sequence[Request], usual: int) -> int:
-    """The usual share of miners, less for wood that is missing for one of each request.
+def _wood_on_its_way(game: Game, player: Player) -> float:
+    wood = 0.0
+    for unit in each(player, Role.WORKER):
+        if unit.order == Order.HARVEST and unit.resource == Resource.WOOD:
+            wood += max(unit.load, game.constants.load * unit.work / game.constants.chop_ticks)
+    return wood
 
-    It moves gently, as a load of wood takes most of a minute to come.
-    """
-    missing = WOOD_RESERVE - player.wood + player.promised_wood
+
+@kernel
+def gold_percent_for(game: Game, player: Player, requests: Sequence[Request], usual: int) -> int:
+    """The share of miners at which the gold and the wood for some requests, and for a while of
+    spending in the usual proportion, would be there at the same time."""
+    workers = player.owned[game.constants.peasant]
+    if workers < FEWEST_TO_CHOP and player.wood >= WOOD_RESERVE:
+        return 100
+    gold = float(player.promised_gold - player.gold)
+    wood = WOOD_RESERVE + player.promised_wood - player.wood - _wood_on_its_way(game, player)
     for request in requests:
         kind = player.kinds[request.product]
-        is_open = player.owned[request.product] + player.coming[request.product] < request.total
-        missing += kind.wood * (is_open and kind.requires & ~player.tech == 0)
-    idle_gold = max(player.gold - player.promised_gold - IDLE_GOLD, 0) * (missing > 0)
-    if player.mobiles < FEWEST_TO_CHOP and player.wood >= WOOD_RESERVE:
-        return 100
-    choppers = 100 - usual + missing // WOOD_A_PERCENT + idle_gold // GOLD_A_PERCENT
-    return 100 - min(max(choppers, 0), MOST_CHOPPERS_PERCENT)
+        missing = request.total - player.owned[request.product] - player.coming[request.product]
+        count = min(max(missing, 0), MOST_OF_A_REQUEST)
+        weight = count if kind.requires & ~player.tech == 0 else count / 2
+        gold, wood = gold + weight * kind.gold, wood + weight * kind.wood
+    later = LATER_GOLD_PER_WORKER * (workers + 1) / 100
+    mining = max(gold + later * usual, later)
+    chopping = max(WOOD_EFFORT * wood + later * (100 - usual), 0.0)
+    return max(int(100 * mining / (mining + chopping)), LEAST_GOLD_PERCENT)
 
 
 @kernel
@@ -219,11 +234,23 @@ def _is_safe(game: Game, player: Player, building: Unit) -> bool:
 
 
 @kernel
-def _is_being_repaired(player: Player, building: Unit) -> bool:
+def _count_repairers(player: Player, building: Unit) -> int:
+    repairers = 0
     for unit in each(player, Role.WORKER):
-        if unit.order == Order.REPAIR and unit.target == building.id:
-            return True
-    return False
+        repairers += unit.order == Order.REPAIR and unit.target == building.id
+    return repairers
+
+
+@kernel
+def send_helpers(game: Game, player: Player) -> None:
+    """Each adds a builder's work, so the site takes as much labour and much less time."""
+    for site in each(player, Role.BUILDING):
+        ticks_left = player.kinds[site.kind].ticks - site.work
+        if site.unfinished and ticks_left > LEAST_TICKS_TO_HELP:
+            for _ in range(player.habits.site_helpers - _count_repairers(player, site)):
+                worker = nearest_worker(game, player, site.tile, site.side)
+                if worker.id != NOBODY and in_reach(worker, site.tile, site.side, HOME_TILES):
+                    command(game, worker, Order.REPAIR, site.tile, site.id)
 
 
 @kernel
@@ -234,7 +261,7 @@ def send_repairer(game: Game, player: Player) -> None:
     for unit in each(player, Role.BUILDING):
         if unit.hp >= player.kinds[unit.kind].hp or unit.unfinished:
             continue
-        if _is_safe(game, player, unit) and not _is_being_repaired(player, unit):
+        if _is_safe(game, player, unit) and _count_repairers(player, unit) == 0:
             worker = nearest_worker(game, player, unit.tile, unit.side)
             if worker.id != NOBODY:
                 command(game, worker, Order.REPAIR, unit.tile, unit.id)

@@ -15,7 +15,6 @@ LOADED_PENALTY = 6
 CHOPPING_PENALTY = 3
 
 
-WOOD_ON_ITS_WAY = 100  # what waits for more wood than this holds back no gold
 
 
 @record
@@ -125,8 +124,7 @@ def first_affordable(player: Player, requests: Sequence[Request]) -> int:
         if refusal == Refusal.NONE and kind.gold <= gold and kind.wood <= max(wood, 0):
             return index
         if refusal == Refusal.NONE or Refusal.NEEDS_GOLD <= refusal <= Refusal.NEEDS_WOOD:
-            gold -= kind.gold if kind.wood <= max(wood, 0) + WOOD_ON_ITS_WAY else 0
-            wood -= kind.wood
+            gold, wood = gold - kind.gold, wood - kind.wood
     return len(requests)
 
 

@@ -5,6 +5,7 @@ from rts_gym.game.combat import Preference, best_enemy
 from rts_gym.game.grid import NOWHERE, centre_of, gap, squared_gap
 from rts_gym.game.lookup import in_reach, kind_of, mana_of, owner_of, unit_of
 from rts_gym.game.movement import step_away
+from rts_gym.game.skills.siege import storm_from_afar
 from rts_gym.game.spells import heal, storm
 from rts_gym.game.state import NOBODY, Game, Order, Player, Unit
 from rts_gym.game.vision import is_current
@@ -92,6 +93,8 @@ def react(game: Game, unit: Unit) -> bool:
     player, effect = owner_of(game, unit), kind_of(game, unit).spell.effect
     if effect == Effect.HEAL and _heal_a_friend(game, player, unit):
         return True
+    if effect == Effect.STORM and player.squads[unit.squad].besieges:
+        return storm_from_afar(game, player, unit)
     if effect == Effect.STORM and _storm_an_enemy(game, player, unit):
         return True
     if unit.foe == NOBODY or not player.squads[unit.squad].drilled:

@@ -27,7 +27,7 @@ def best_scout(game: Game, player: Player) -> Unit:
 
 
 @kernel
-def _waypoint(game: Game, player: Player, leg: int) -> int:
+def waypoint(game: Game, player: Player, leg: int) -> int:
     base, reach = enemy_of(game, player).start, ROUND_TILES * player.facing
     return clamped_tile(game, x_of(base) + STEP_X[leg] * reach, y_of(base) + STEP_Y[leg] * reach)
 
@@ -39,8 +39,9 @@ def send_scout(game: Game, player: Player) -> Refusal:
     scout = best_scout(game, player)
     if scout.id == NOBODY:
         return Refusal.NEEDS_MAKER
+    player.habits.scout_stays = False
     player.habits.scout, player.habits.scout_leg, scout.squad = scout.id, 0, NO_SQUAD
-    return command(game, scout, Order.MOVE, _waypoint(game, player, 0), NOBODY)
+    return command(game, scout, Order.MOVE, waypoint(game, player, 0), NOBODY)
 
 
 @kernel
@@ -56,7 +57,7 @@ def guide_scout(game: Game, player: Player) -> None:
         scout.squad = ARMY if scout.role == Role.SOLDIER else NO_SQUAD
     else:
         is_done = habits.scout_leg == LEGS
-        tile = player.rally if is_done else _waypoint(game, player, habits.scout_leg)
+        tile = player.rally if is_done else waypoint(game, player, habits.scout_leg)
         command(game, scout, Order.MOVE, tile, NOBODY)
 
 

@@ -29,6 +29,9 @@ SAME_GOAL_TILES = 3
 POST_TILES = 8
 LURE_TILES = 12  # from a hall
 SOLDIERS_A_TOWER = 2
+LEASH_SLACK = 3
+SHELLING_TICKS = 60
+HALTED_RANGE = 6  # those with a longer one go on while a besieging squad halts
 BREAK_RANKS_TICKS = 120
 HELP_TILES = 12  # members this near a fight join it
 ALL_DOMAINS = int(Domain.LAND | Domain.SEA | Domain.AIR)
@@ -46,6 +49,23 @@ def order_squad(game: Game, player: Player, number: int, stance: Stance, place: 
 
 
 @kernel
+def _outranges_tower(game: Game, unit: Unit, foe: Unit) -> bool:
+    tower = kind_of(game, foe)
+    is_tower = foe.role == Role.BUILDING and tower.weapon.targets != 0 and tower.stores == 0
+    return is_tower and kind_of(game, unit).weapon.range > tower.weapon.range
+
+
+@kernel
+def _lets_artillery_work(game: Game, squad: Squad, unit: Unit) -> bool:
+    """Until the enemy comes out to strike back."""
+    is_shelling = squad.shelled_at > max(game.tick - SHELLING_TICKS, 0)
+    is_artillery = (
+        kind_of(game, unit).weapon.range > HALTED_RANGE or kind_of(game, unit).spell.damage
+    )
+    return is_shelling and not is_artillery and squad.hit_at <= game.tick - SHELLING_TICKS
+
+
+@kernel
 def _survey(game: Game, player: Player) -> None:
     for squad in player.squads:
         squad.members = squad.sum_x = squad.sum_y = 0
@@ -59,6 +79,8 @@ def _survey(game: Game, player: Player) -> None:
         is_fighting = is_alive(game, unit.foe) and can_see(game, player, foe)
         if is_fighting and (squad.fight == NOWHERE or foe.role == Role.SOLDIER):
             squad.fight = centre_of(foe.tile, foe.side, player.facing)
+        if is_fighting and squad.besieges and _outranges_tower(game, unit, foe):
+            squad.shelled_at = game.tick
     for squad in player.squads:
         squad.centre = player.rally
         if squad.members > 0:
@@ -109,6 +131,12 @@ def _alarm(game: Game, player: Player, members: int) -> int:
 
 
 @kernel
+def _is_off_leash(squad: Squad, tile: int, slack: int) -> bool:
+    is_leashed = squad.leash > 0 and squad.stance <= Stance.DEFEND and squad.post != NOWHERE
+    return is_leashed and not near(tile, squad.post, squad.leash + slack)
+
+
+@kernel
 def _is_helpless(player: Player, unit: Unit, alarm: int) -> bool:
     """A footman who ran to the shore would only give a ship more to shoot at."""
     is_at_sea = alarm != NOWHERE and player.chart[alarm] == Terrain.WATER
@@ -155,9 +183,18 @@ def _hunt(game: Game, player: Player, unit: Unit) -> None:
 
 
 @kernel
+def _joins_fight(squad: Squad, unit: Unit) -> bool:
+    is_near = squad.fight != NOWHERE and near(unit.tile, squad.fight, HELP_TILES)
+    return squad.drilled and is_near and not _is_off_leash(squad, squad.fight, LEASH_SLACK)
+
+
+@kernel
 def _advance(game: Game, player: Player, unit: Unit, goal: int, median: int) -> None:
     squad = player.squads[unit.squad]
-    if squad.drilled and squad.fight != NOWHERE and near(unit.tile, squad.fight, HELP_TILES):
+    if _lets_artillery_work(game, squad, unit):
+        if unit.order != Order.STOP:
+            command(game, unit, Order.STOP, unit.tile, NOBODY)
+    elif _joins_fight(squad, unit):
         _send(game, unit, Order.ATTACK_MOVE, squad.fight)
     elif goal == NOWHERE:
         if squad.stance == Stance.ATTACK:
@@ -172,6 +209,7 @@ def _advance(game: Game, player: Player, unit: Unit, goal: int, median: int) -> 
 def _steer(game: Game, player: Player, number: int) -> None:
     squad = player.squads[number]
     alarm = _alarm(game, player, squad.members) if squad.stance == Stance.DEFEND else NOWHERE
+    alarm = NOWHERE if _is_off_leash(squad, alarm, 0) else alarm
     goal = alarm or squad.post
     if squad.stance == Stance.ATTACK:
         goal = squad.goal = _attack_goal(game, player, squad)
@@ -189,7 +227,8 @@ def _steer(game: Game, player: Player, number: int) -> None:
             own_goal, front_places = next_place(game, player, goal, front_places)
         elif is_at_post:
             own_goal, rear_places = next_place(game, player, rear, rear_places)
-        if squad.stance == Stance.RETREAT and not near(unit.tile, goal, POST_TILES):
+        is_retreating = squad.stance == Stance.RETREAT and not near(unit.tile, goal, POST_TILES)
+        if is_retreating or _is_off_leash(squad, unit.tile, LEASH_SLACK):
             _send(game, unit, Order.MOVE, own_goal)
         elif unit.foe != NOBODY:
             if squad.stance <= Stance.DEFEND:

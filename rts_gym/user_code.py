@@ -22,7 +22,7 @@ from rts_gym.errors import InputError, running_user_code
 
 # Those packages are children of this module, so that unpickling first installs the finder below.
 __path__: list[str] = []
-_PREFIX = f"{__name__}."
+PREFIX = f"{__name__}."
 PACKAGES = "rts_gym", "rts_agents", "rts_baselines"
 
 _added_folders: set[str] = set()  # to sys.path
@@ -72,11 +72,11 @@ def import_source(source: str) -> ModuleType:
 
 def _package_of(path: Path, content: bytes) -> str:
     escaped = _without_dots(quote(str(path), errors="surrogateescape"))
-    return f"{_PREFIX}{escaped}@{hashlib.sha256(content).hexdigest()[:8]}"
+    return f"{PREFIX}{escaped}@{hashlib.sha256(content).hexdigest()[:8]}"
 
 
 def _path_of(package: str) -> Path:
-    return Path(unquote(package.removeprefix(_PREFIX).partition("@")[0], errors="surrogateescape"))
+    return Path(unquote(package.removeprefix(PREFIX).partition("@")[0], errors="surrogateescape"))
 
 
 def _without_dots(name: str) -> str:
@@ -120,7 +120,7 @@ def _takes_precedence(beside: ModuleSpec, usual: ModuleSpec) -> bool:
 
 
 def _is_ours(module: ModuleType) -> bool:
-    return getattr(module, "__name__", "").startswith(_PREFIX)
+    return getattr(module, "__name__", "").startswith(PREFIX)
 
 
 class _Loader(SourceFileLoader):
@@ -129,7 +129,7 @@ class _Loader(SourceFileLoader):
         return self.source_to_code(self.get_data(self.path), self.path)
 
     def exec_module(self, module: ModuleType) -> None:
-        package = _PREFIX + self.name.removeprefix(_PREFIX).partition(".")[0]
+        package = PREFIX + self.name.removeprefix(PREFIX).partition(".")[0]
         importer = functools.partial(_import_beside, package)
         vars(module)["__builtins__"] = vars(builtins) | {"__import__": importer}
         super().exec_module(module)
@@ -138,9 +138,9 @@ class _Loader(SourceFileLoader):
 class _Finder:
     @staticmethod
     def find_spec(name: str, path: Sequence[str] | None, target: Any = None) -> ModuleSpec | None:
-        if not name.startswith(_PREFIX):
+        if not name.startswith(PREFIX):
             return None
-        file, inner = _path_of(name), name.removeprefix(_PREFIX).partition(".")[2]
+        file, inner = _path_of(name), name.removeprefix(PREFIX).partition(".")[2]
         if not inner:
             return _package_spec(name, str(file.parent))
         if file.suffix.lower() == ".py" and inner == _without_dots(file.stem):

@@ -18,8 +18,9 @@ from typing import Any
 
 import numpy as np
 
+from rts_gym.user_code import PACKAGES, PREFIX
+
 _IMPORT = re.compile(r"^from (rts_[\w.]+) import", re.MULTILINE)
-_PROJECT = {"rts_gym", "rts_agents", "rts_baselines"}
 _LIBRARIES = {"numba", "numpy", "math", "cmath", "random"}  # the cache's name has their versions
 
 
@@ -46,14 +47,16 @@ def _read(module: str) -> tuple[str, list[str]]:
 def with_values(stamp: str, function: Any) -> str:
     """For a user's function, the stamp gains the code and the constants that the function uses now,
     directly or through its callees."""
-    if _package_of(function) in _PROJECT:
+    if _package_of(function) in PACKAGES:
         return stamp
     parts = stamp, source_stamp(__package__), *_describe(function, (), set())
     return hashlib.sha256(repr(parts).encode()).hexdigest()
 
 
 def _package_of(value: object) -> str:
-    return str(getattr(value, "__module__", "")).partition(".")[0]
+    """Empty for a user's file, although its module is named as a child of one of ours."""
+    module = str(getattr(value, "__module__", ""))
+    return "" if module.startswith(PREFIX) else module.partition(".")[0]
 
 
 def _describe(value: Any, names: tuple[str, ...], seen: set[object]) -> Iterator[object]:
@@ -72,7 +75,7 @@ def _describe(value: Any, names: tuple[str, ...], seen: set[object]) -> Iterator
         if (value, names) not in seen:
             seen.add((value, names))
             yield from _describe(tuple(map(vars(value).get, names)), names, seen)
-    elif callable(value) and _package_of(value) in _PROJECT:
+    elif callable(value) and _package_of(value) in PACKAGES:
         yield getattr(value, "__name__", None), source_stamp(value.__module__)
     elif callable(value) and _package_of(value) in _LIBRARIES:
         yield value.__module__, getattr(value, "__name__", value)

@@ -112,8 +112,19 @@ def doubled(number: int) -> int:
 """
 
 
-def test_a_users_constants_and_callees_are_followed_wherever_they_come_from(toy):
-    (toy / "rts_toy.py").write_text(USERS_CODE)
+AS_AN_AGENT = """
+from pathlib import Path
+from rts_gym.user_code import import_source
+
+bot = import_source(str(Path(__file__).with_name("bot.py")))
+answer, twin = bot.answer, bot.twin
+"""
+
+
+@pytest.mark.parametrize("main", [USERS_CODE, AS_AN_AGENT], ids=["imported", "an agent's file"])
+def test_a_users_constants_and_callees_are_followed_wherever_they_come_from(toy, main):
+    (toy / "rts_toy.py").write_text(main)
+    (toy / "bot.py").write_text(USERS_CODE)
     (toy / "helpers.py").write_text(USERS_HELPER)
     (toy / "settings.py").write_text("FACTOR = 2\n")
     assert run(toy, STEP="1") == ("1020 2", ONCE)

@@ -1,8 +1,5 @@
 """Tell a mistake in what a user gave from a bug in their code, whose traceback they need."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 
 class InputError(ValueError):
     """Its message names the cause, so the command line shows it without a traceback."""
@@ -19,17 +16,33 @@ class AgentExitError(RuntimeError):
         super().__init__(message)
 
 
-@contextmanager
-def running_user_code() -> Iterator[None]:
-    """Whatever is raised in this block is a bug in that code, even if we raised it."""
-    try:
-        yield
-    except SystemExit as error:
-        raise AgentExitError from error
-    except (InputError, OSError) as error:
-        vars(error)["in_user_code"] = True  # unlike a traceback, this survives pickling
-        raise
+class running_user_code:  # noqa: N801, as contextlib names its own
+    """Whatever is raised in this block is a bug in that code, even if we raised it.
+
+    With `may_refuse`, an InputError is how the code turns down a game, and stays bad input.
+    This is a class because it runs at every decision, and a generator is several times slower.
+    """
+
+    __slots__ = ("_may_refuse",)
+
+    def __init__(self, may_refuse: bool = False) -> None:
+        self._may_refuse = may_refuse
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if error is None:
+            return
+        if isinstance(error, SystemExit):
+            raise AgentExitError from error
+        if not (self._may_refuse and isinstance(error, InputError)):
+            vars(error)["in_user_code"] = True  # unlike a traceback, this survives pickling
+
+
+def is_from_user_code(error: BaseException) -> bool:
+    return "in_user_code" in vars(error)
 
 
 def is_bad_input(error: BaseException) -> bool:
-    return isinstance(error, InputError | OSError) and "in_user_code" not in vars(error)
+    return isinstance(error, InputError | OSError) and not is_from_user_code(error)

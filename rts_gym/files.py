@@ -18,7 +18,7 @@ from typing import Any
 
 import pydantic
 
-from rts_gym.errors import InputError
+from rts_gym.errors import InputError, is_from_user_code
 
 MAX_FILE_BYTES = 1_000_000
 MAX_DEPTH = 32  # of tables and lists within each other
@@ -43,6 +43,8 @@ def blaming(place: object) -> Iterator[None]:
     try:
         yield
     except ValueError as error:
+        if is_from_user_code(error):
+            raise
         lines = (f"{place}: {line}" for line in str(error).split("\n"))
         raise InputError("\n".join(lines)) from None
 

@@ -8,7 +8,10 @@ from pathlib import Path
 import gymnasium as gym
 import pytest
 
-from rts_gym.errors import InputError
+from rts_agents import PolicyAgent
+from rts_gym.arena.agents import ArenaAgent, ask_every
+from rts_gym.errors import AgentExitError, InputError, is_bad_input
+from rts_gym.game.agents import Agent, Controller
 from rts_gym.user_code import import_attribute
 
 BOT = """
@@ -76,3 +79,59 @@ def test_envs_with_such_opponents_are_unpickled_in_a_new_process(monkeypatch):
     command = [sys.executable, "-c", program]
     printed = subprocess.check_output(command, input=pickle.dumps(envs), cwd="/").split()
     assert list(map(float, printed)) == [env.step(0 * env.action_space.sample())[1] for env in envs]
+
+
+class OwnController(Controller):
+    def decide(self):
+        self.fail()
+
+
+class OwnAgent(Agent):
+    name = "own"
+
+    def __init__(self, fail):
+        self.fail = fail
+
+    def controller(self, games, rules):
+        controller = OwnController(games, rules)
+        controller.fail = self.fail
+        return controller
+
+
+class OwnArenaAgent(ArenaAgent):
+    name = "own"
+
+    def __init__(self, fail):
+        self.fail = fail
+
+    def join(self, bouts, seat, units):
+        ask_every(bouts, seat, 1)
+        return self.fail
+
+
+@pytest.mark.parametrize("fault", [InputError, OSError, SystemExit])
+@pytest.mark.parametrize(
+    ("kind", "agent"), [("Full", PolicyAgent), ("Full", OwnAgent), ("Micro", OwnArenaAgent)]
+)
+def test_a_fault_in_any_kind_of_agent_is_not_taken_for_bad_input(kind, agent, fault):
+    def fail(*arguments):
+        raise fault
+
+    env = gym.make(f"RTS-{kind}-v0", opponent=agent(fail))
+    env.reset(seed=0)
+    with pytest.raises(AgentExitError if fault is SystemExit else fault) as caught:
+        env.step(0 * env.action_space.sample())
+    assert not is_bad_input(caught.value)
+
+
+@pytest.mark.parametrize(("fault", "is_refusal"), [(InputError, True), (OSError, False)])
+def test_an_agent_may_refuse_to_join_a_fight(fault, is_refusal):
+    class Unwilling(ArenaAgent):
+        name = "unwilling"
+
+        def join(self, bouts, seat, units):
+            raise fault
+
+    with pytest.raises(fault) as caught:
+        gym.make("RTS-Micro-v0", opponent=Unwilling())
+    assert is_bad_input(caught.value) == is_refusal

@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from rts_gym.errors import running_user_code
+
 PolicyFunction = Callable[[NDArray[np.float32], NDArray[np.bool_]], Any]
 
 
@@ -33,6 +35,7 @@ def call_policy(
     masks: NDArray[np.bool_],
     seeds: Sequence[int],
 ) -> Any:
-    if isinstance(policy, SeededPolicy):
-        return policy(observations, masks, seeds)
-    return policy(observations, masks)
+    with running_user_code():
+        if isinstance(policy, SeededPolicy):
+            return policy(observations, masks, seeds)
+        return policy(observations, masks)

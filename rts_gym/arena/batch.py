@@ -15,7 +15,7 @@ from rts_gym.arena.scenarios import Scenario, ScenarioChoice, load_scenario
 from rts_gym.arena.state import NEVER, NOBODY, Effect, Ending, UnitTable, winner
 from rts_gym.arena.units import UnitsChoice, load_units
 from rts_gym.compiled import Matrix, Vector, entry, new_records, recognised
-from rts_gym.errors import InputError
+from rts_gym.errors import InputError, running_user_code
 from rts_gym.game.stepping import Decider, Pause, Step, complete
 
 Outcome = Literal["win", "loss", "draw"]
@@ -60,8 +60,9 @@ class Batch:
         _start(bouts, units.table, setups, operator.index(seed), seat)
         first, second = agents
         self._agents[index] = (second, first) if seat else (first, second)
-        minds[seat] = first.join(bouts, seat, units) if first else None
-        minds[1 - seat] = second.join(bouts, 1 - seat, units) if second else None
+        with running_user_code(may_refuse=True):
+            minds[seat] = first.join(bouts, seat, units) if first else None
+            minds[1 - seat] = second.join(bouts, 1 - seat, units) if second else None
 
     def order(self, index: int, seat: int, orders: Sequence[int]) -> None:
         """Set the standing orders of a seat's first slots. See `orders.order_to`."""

@@ -12,7 +12,7 @@ from rts_gym.arena.bout import DECISION_FRAMES
 from rts_gym.arena.orders import DRINK, STOP, Direction, Verb, order_to
 from rts_gym.arena.state import facing
 from rts_gym.arena.units import Units
-from rts_gym.errors import InputError, running_user_code
+from rts_gym.errors import InputError
 from rts_gym.files import validated
 
 
@@ -126,5 +126,4 @@ class PythonAgent(ArenaAgent):
 
 
 def _act(actor: Actor, seat: int, units: Units, bouts: Any) -> None:
-    with running_user_code():
-        actor.act(ArenaView(bouts[0], seat, units))
+    actor.act(ArenaView(bouts[0], seat, units))

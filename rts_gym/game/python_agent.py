@@ -5,7 +5,6 @@ from typing import Any, Literal, Protocol
 
 import pydantic
 
-from rts_gym.errors import running_user_code
 from rts_gym.files import validated
 from rts_gym.game.agents import DECISION_TICKS, Agent, Controller
 from rts_gym.game.player_view import PlayerView
@@ -54,5 +53,4 @@ class _ActorController(Controller):
         for index in self.due(self.agent.period):
             seat = int(self.seats[index])
             view = PlayerView(self.games, index, seat, self.rules, self.seeds[index])
-            with running_user_code():
-                self.actors[index].act(view)
+            self.actors[index].act(view)

@@ -8,6 +8,8 @@ from collections import defaultdict
 from collections.abc import Generator, Iterable
 from typing import Any, NamedTuple, Protocol
 
+from rts_gym.errors import running_user_code
+
 
 class Decider(Protocol):
     thread_safe: bool
@@ -30,8 +32,9 @@ def decide(pauses: Iterable[Pause]) -> None:
     for pause in pauses:
         for agent, request in pause.requests:
             by_agent[agent].append(request)
-    for agent, requests in by_agent.items():
-        agent.decide_together(requests)
+    with running_user_code():
+        for agent, requests in by_agent.items():
+            agent.decide_together(requests)
 
 
 def complete[T](step: Step[T]) -> T:

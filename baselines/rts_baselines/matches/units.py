@@ -14,7 +14,7 @@ from rts_baselines.matches.full_game import FullGame
 from rts_baselines.matches.results import Match, Player
 from rts_baselines.matches.venue import is_function
 from rts_gym.envs.units.tasks import UnitsOptions
-from rts_gym.errors import InputError
+from rts_gym.errors import InputError, running_user_code
 from rts_gym.extras import require_extra
 from rts_gym.files import blaming
 from rts_gym.game.match import GAMES_AT_ONCE, Fixture, GameRecord, record_of
@@ -100,7 +100,9 @@ def _play(
     observations = begin(np.ones(envs.num_envs, bool))
     start = time.perf_counter()
     while len(records) < games:
-        observations, _, ended, _, _ = envs.step(choose(observations, envs.action_masks()))
+        with running_user_code():
+            actions = choose(observations, envs.action_masks())
+        observations, _, ended, _, _ = envs.step(actions)
         for row in np.flatnonzero(ended).tolist():
             if numbers[row] < games:  # later ones only keep the batch full
                 records[numbers[row]] = _record(core, row)

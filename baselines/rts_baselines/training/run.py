@@ -45,12 +45,13 @@ from rts_baselines.training.models import build_model
 from rts_baselines.training.ppo import LeanMaskablePolicy
 from rts_baselines.training.sources import absolute, code_in, file_digests, same_code
 from rts_baselines.vec_env import SB3VecEnv, make_vec_env
+from rts_gym import __version__
 from rts_gym.envs.units.tasks import UnitsOptions
-from rts_gym.errors import InputError
+from rts_gym.errors import InputError, is_from_user_code
 from rts_gym.files import FilePath, blaming, write_json
 from rts_gym.game.revision import AGENTS_REVISION
 
-_PACKAGES = ["rts-gym", "gymnasium", "numba", "numpy", "sb3-contrib", "stable-baselines3", "torch"]
+_PACKAGES = ["gymnasium", "numba", "numpy", "sb3-contrib", "stable-baselines3", "torch"]
 
 
 class Run:
@@ -254,7 +255,8 @@ class Run:
     def _write_record(self, earlier_commands: list[str], revision: int = AGENTS_REVISION) -> None:
         record = RunRecord(
             commands=[*earlier_commands, shlex.join(sys.orig_argv)],
-            packages={package: version(package) for package in _PACKAGES},
+            packages={"rts-gym": __version__}
+            | {package: version(package) for package in _PACKAGES},
             rules_digest=self._rules_digest,
             agents_revision=revision,
             folder=str(absolute(self.folder)),
@@ -293,6 +295,8 @@ def _opponents(config: RunConfig) -> list[Any]:
     try:
         return told_apart(config.opponents, VENUES[config.env_id]().load_agent)
     except TypeError as error:
+        if is_from_user_code(error):
+            raise
         raise InputError(str(error)) from error
 
 
@@ -301,6 +305,8 @@ def _make_envs(config: RunConfig, opponents: list[Any]) -> SB3VecEnv:
     try:
         envs: Any = make_vec_env(config.env_id, config.settings.n_envs, **keywords).envs
     except (TypeError, gym.error.Error) as error:  # for a keyword of Gymnasium's, or an unknown id
+        if is_from_user_code(error):
+            raise
         raise InputError(f"cannot make {config.env_id}: {error}") from error
     if cloning := config.settings.cloning:
         ExpertAdvice(envs, cloning.expert)  # to refuse a useless expert at once

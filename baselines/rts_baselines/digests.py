@@ -1,12 +1,15 @@
 """Short hashes, by which stored results name what they depend on."""
 
+import functools
 import hashlib
+import importlib.metadata
 import os
 import sys
 from collections.abc import Iterable
 from pathlib import Path
 
 from rts_agents.learned.storage import SPEC_FILE, WEIGHTS_FILE
+from rts_baselines.dependencies import Files, files_loaded_by
 from rts_gym.files import FilePath
 
 
@@ -30,11 +33,30 @@ def files_digest(path: Path | None) -> str:
 
 
 def agent_digest(choice: FilePath) -> str:
-    """Of the files of an agent that has been loaded from a name, a path or an import path."""
+    """Of the files of an agent that has been loaded from a name, a path or an import path.
+
+    Those of a Python agent include what it reads as it loads, such as its weights. Only their
+    contents count, so a project may move.
+    """
     source = os.fspath(choice).rpartition(":")[0]
-    if source and not Path(choice).exists():
-        choice = getattr(sys.modules.get(source), "__file__", None) or source
-    return files_digest(Path(choice))
+    if not source or not is_code(choice):
+        return files_digest(Path(choice))
+    # An installed module's own file is not among those that are logged.
+    own = files_digest(Path(getattr(sys.modules.get(source), "__file__", None) or source))
+    files = files_loaded_by(os.fspath(choice))
+    read = sorted(found for path, found in files.items() if found and Path(path).is_file())
+    return digest(each.encode() for each in (own, *read)) if read else own
+
+
+def inputs_digest(files: Files) -> str:
+    """Of those files that were read, and the versions of all the installed libraries."""
+    inputs = sorted((path, found) for path, found in files.items() if found)
+    return digest([repr((inputs, _libraries())).encode()])
+
+
+@functools.cache
+def _libraries() -> list[str]:
+    return sorted({f"{each.name} {each.version}" for each in importlib.metadata.distributions()})
 
 
 def digest_if_stored(choice: object) -> str | None:

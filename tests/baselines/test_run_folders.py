@@ -12,6 +12,7 @@ from baselines.training_runs import ROLLOUT, games_of, small_config, trained
 from envs.playing import SHORT_RULES
 
 from rts_baselines import evaluate
+from rts_baselines.digests import agent_digest
 from rts_baselines.evaluation.suites import SUITES
 from rts_baselines.matches.units import UnitsPolicy
 from rts_baselines.training.config import configure
@@ -90,6 +91,36 @@ def test_an_edited_opponent_or_map_must_be_accepted(project, name):
         Run.resume(project / "runs/a")
     Run.resume(project / "runs/a", accept_edits=True)
     assert Run.resume(project / "runs/a").share_left == 1
+
+
+def test_a_python_agents_digest_follows_its_weights_and_not_its_place(tmp_path):
+    (folder := tmp_path / "bot").mkdir()
+    (folder / "bot.py").write_text(
+        "from pathlib import Path\n"
+        "class Bot:\n"
+        "    def __init__(self):\n"
+        "        self.weights = Path(__file__).with_name('weights.txt').read_text()\n"
+        "        with Path(__file__).with_name('log.txt').open('a') as log:\n"
+        "            print('loaded', file=log)\n"
+    )
+    (folder / "weights.txt").write_text("1")
+    first = agent_digest(f"{folder}/bot.py:Bot")
+    folder = folder.move(tmp_path / "moved")
+    assert agent_digest(f"{folder}/bot.py:Bot") == first
+    (folder / "weights.txt").write_text("2")
+    assert agent_digest(f"{folder}/bot.py:Bot") != first
+
+
+@pytest.mark.parametrize("fault", [ValueError, TypeError])
+def test_a_fault_in_a_resumed_runs_opponent_keeps_its_traceback(tmp_path, fault):
+    trained(folder := tmp_path / "a")
+    (tmp_path / "bot.py").write_text(f"raise {fault.__name__}('mine')")
+    record, bot = json.loads((folder / "config.json").read_text()), f"{tmp_path}/bot.py:Bot"
+    record["config"]["env_keywords"]["opponent"] = [bot]
+    (folder / "config.json").write_text(json.dumps(record))
+    with pytest.raises(fault, match=r"^mine$") as caught:
+        Run.resume(folder, code=[bot])
+    assert caught.type is fault
 
 
 @pytest.mark.parametrize("key", ["opponent", "env_id"])

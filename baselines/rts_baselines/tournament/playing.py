@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rts_baselines.digests import digest, files_digest
+from rts_baselines.dependencies import Files
+from rts_baselines.digests import digest, files_digest, inputs_digest
 from rts_baselines.matches import Fixture, Player, Venue
-from rts_baselines.tournament.dependencies import Files, inputs_digest
 from rts_baselines.tournament.entrants import Entrant
 from rts_baselines.tournament.records import Forfeit, Game, Limits, Seat, places_digest, printable
 from rts_baselines.tournament.referee import ask_referee

@@ -9,10 +9,10 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import Progress
 
+from rts_baselines.dependencies import are_unchanged, changed_between
 from rts_baselines.folders import require_folder
 from rts_baselines.journal import append_to_journal
 from rts_baselines.matches import Fixture, choose_venue, schedule
-from rts_baselines.tournament.dependencies import are_unchanged, changed_between
 from rts_baselines.tournament.entrants import find_entrants
 from rts_baselines.tournament.journal import JOURNAL_FILE, open_journal
 from rts_baselines.tournament.playing import Block, Contestant, admit, changed_midway, play_block

@@ -21,7 +21,7 @@ from typing import IO, Any, NoReturn
 
 from numba.core import event
 
-from rts_baselines.tournament.dependencies import Files, files_in_log, log_file_access
+from rts_baselines.dependencies import Files, files_in_log, log_file_access
 from rts_baselines.tournament.records import Fault, Forfeit, Limits, Seat
 from rts_gym import errors, user_code
 

@@ -1,23 +1,23 @@
-"""The files and libraries that a user's code reads, so that its games are kept only as long as
+"""The files that a user's code reads, so that its results are kept only as long as
 those stay the same."""
 
 import ast
 import contextlib
 import functools
 import hashlib
-import importlib.metadata
 import importlib.util
 import json
 import os
 import site
+import subprocess
 import sys
 import sysconfig
-from collections.abc import Iterable, Iterator, Mapping
+import tempfile
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import IO, Any
 
-from rts_baselines.digests import digest
-from rts_gym.user_code import PACKAGES
+from rts_gym.user_code import PACKAGES, import_attribute
 
 # Compiled libraries open these without Python's knowledge.
 NATIVE_SUFFIXES = (
@@ -83,6 +83,31 @@ def files_in_log(log: IO[str]) -> Files:
     return {path: file_digest(path) for path in sorted(native)} | kept
 
 
+def files_loaded_by(agent: str) -> Files:
+    """What importing `module:attr` or `file.py:Class` reads, and making an instance of a class.
+
+    A new process loads it, because this one may have imported its modules already.
+    """
+    program = (
+        "import sys; _, agent, log, *sys.path = sys.argv; "
+        f"from {__name__} import _load_logged; _load_logged(agent, log)"
+    )
+    with tempfile.TemporaryDirectory() as folder, Path(folder, "log").open("w+") as log:
+        command = [sys.executable, "-B", "-c", program, agent, log.name, *map(str, sys.path)]
+        # The caller has loaded the agent too, and has shown its prints and its faults.
+        subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False)
+        return files_in_log(log)
+
+
+def _load_logged(agent: str, log: str) -> None:
+    log_file_access(Path(log).open("a"))  # noqa: SIM115, as it lasts as long as the process
+    try:
+        if isinstance(found := import_attribute(agent), type):
+            found()
+    finally:
+        os._exit(0)  # without waiting for threads that the agent has started
+
+
 def are_unchanged(files: Files) -> bool:
     return all(found == file_digest(path) for path, found in files.items() if found)
 
@@ -100,18 +125,12 @@ def changed_between(uses: Iterable[Files]) -> list[str]:
     ]
 
 
-def inputs_digest(files: Mapping[str, str | None]) -> str:
-    """Of those files that were read, and the versions of all the installed libraries."""
-    inputs = sorted((path, found) for path, found in files.items() if found)
-    return digest([repr((inputs, _libraries())).encode()])
-
-
 def file_digest(path: str) -> str:
     """Of a file's content, or of the names in a folder."""
     try:
         if Path(path).is_dir():
             names = (each.name for each in Path(path).iterdir() if each.name != "__pycache__")
-            return digest(map(os.fsencode, sorted(names)))
+            return hashlib.sha256(os.fsencode("\0".join(sorted(names)))).hexdigest()[:12]
         return _content_digest(path, _stamp(path)) if Path(path).is_file() else ABSENT
     except OSError:
         return ABSENT
@@ -145,11 +164,6 @@ def _native_files(source: Path) -> Iterator[Path]:
 
 
 def _library_folders() -> tuple[str, ...]:
-    ours = (sys.modules[name].__path__[0] for name in PACKAGES)
+    ours = (importlib.import_module(name).__path__[0] for name in PACKAGES)
     installed = sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()
     return tuple(f"{folder}{os.sep}" for folder in (*ours, *installed, *SYSTEM_FOLDERS))
-
-
-@functools.cache
-def _libraries() -> list[str]:
-    return sorted({f"{each.name} {each.version}" for each in importlib.metadata.distributions()})

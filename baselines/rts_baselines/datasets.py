@@ -2,7 +2,6 @@
 
 import io
 from collections.abc import Callable, Mapping, Sequence
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rts_baselines.csv_files import write_csv
+from rts_gym import __version__
 from rts_gym.files import write_atomically, write_json
 from rts_gym.game.splits import SPLITS, Split
 from rts_gym.rules import load_rules
@@ -47,7 +47,7 @@ def write_dataset(
     write_csv(folder / GAMES_FILE, ["split", "game", *facts], rows)
     summary = {
         "format_version": FORMAT_VERSION,
-        "rts_gym_version": version("rts-gym"),
+        "rts_gym_version": __version__,
         "rules_digest": load_rules().digest,
         "splits": sizes,
         **description,

@@ -3,7 +3,6 @@
 import functools
 import sys
 from collections.abc import Callable
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Literal
 
@@ -13,6 +12,7 @@ from rts_baselines.digests import agent_digest, digest, is_code
 from rts_baselines.evaluation.suites import Trial
 from rts_baselines.journal import read_journal, write_journal
 from rts_baselines.matches import Match, Player, Venue
+from rts_gym import __version__
 from rts_gym.files import FilePath, Strict
 from rts_gym.game.revision import AGENTS_REVISION
 from rts_gym.game.splits import Split
@@ -36,7 +36,7 @@ class Checkpoints:
 
     def __init__(self, path: Path, venue: Venue, games: int, split: Split) -> None:
         self._path, self._venue = path, venue
-        self._terms = version("rts-gym"), venue.rules.digest, games, split
+        self._terms = __version__, venue.rules.digest, games, split
         self._entry: type[_Played[Any]] = _Played[venue.record_type]  # type: ignore[name-defined]
         header, played = read_journal(path, _Header, self._entry)
         if header and header.agents_revision != AGENTS_REVISION:

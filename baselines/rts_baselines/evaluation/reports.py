@@ -4,7 +4,6 @@ import itertools
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -16,6 +15,7 @@ from rts_baselines.csv_files import write_csv
 from rts_baselines.matches import Match, Player
 from rts_baselines.matches.tables import scores_table
 from rts_baselines.tables import as_text
+from rts_gym import __version__
 from rts_gym.files import FilePath, read_json, validated, write_json
 from rts_gym.game.revision import AGENTS_REVISION
 from rts_gym.game.splits import Split
@@ -50,7 +50,7 @@ class Report(ABC):
     def summary(self) -> dict[str, Any]:
         return {
             "format_version": FORMAT_VERSION,
-            "rts_gym_version": version("rts-gym"),
+            "rts_gym_version": __version__,
             "suite": self.suite,
             "split": self.split,
             "rules_digest": self.rules_digest,

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from rts_gym.errors import InputError
-from rts_gym.files import MAX_FILE_BYTES, read_text, write_atomically
+from rts_gym.files import write_atomically
 
 _GUARD = "'"
 # With the guard itself, so that reading can tell a guard from the text's own first character.
@@ -22,11 +22,6 @@ def csv_lines(rows: Iterable[Iterable[object]]) -> bytes:
     text = io.StringIO()
     csv.writer(text).writerows(map(_guarded, rows))
     return text.getvalue().encode(errors="replace")
-
-
-def read_csv(path: Path, limit: int = MAX_FILE_BYTES) -> list[list[str]]:
-    """The rows below the header, with their text as it was given to `write_csv`."""
-    return list(_rows(io.StringIO(read_text(path, limit)), path))[1:]
 
 
 def csv_rows(path: Path) -> Iterator[tuple[list[str], int]]:

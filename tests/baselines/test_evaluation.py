@@ -8,7 +8,7 @@ import pytest
 
 from rts_agents import PolicyAgent
 from rts_baselines import evaluate
-from rts_baselines.csv_files import read_csv, write_csv
+from rts_baselines.csv_files import csv_rows, write_csv
 from rts_baselines.evaluation.suites import SUITES, Trial
 from rts_baselines.matches import FullGame, Match, Player, schedule
 from rts_baselines.training.config import configure
@@ -168,6 +168,7 @@ def test_a_suite_refuses_places_of_another_kind(suite, options, message):
 def test_text_survives_a_csv_file_and_is_no_formula(tmp_path):
     names = ["=A1", "+1", "-1", "@sum", "\t=1", "'quoted", 'a,"b"\nc', "plain"]
     write_csv(tmp_path / "names.csv", ["name", "reward"], [(name, -1.5) for name in names])
-    assert read_csv(tmp_path / "names.csv") == [[name, "-1.5"] for name in names]
+    _, *rows = (row for row, _ in csv_rows(tmp_path / "names.csv"))
+    assert rows == [[name, "-1.5"] for name in names]
     with (tmp_path / "names.csv").open(newline="") as file:
         assert not any(row[0].lstrip().startswith(tuple("=+-@")) for row in csv.reader(file))

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rts_baselines import journal
-from rts_baselines.csv_files import read_csv
+from rts_baselines.csv_files import spreadsheet_rows
 from rts_baselines.datasets import write_dataset
 from rts_baselines.evaluation import Evaluation
 from rts_baselines.evaluation.checkpoints import Checkpoints
@@ -89,7 +89,9 @@ def test_they_read_the_same_however_they_were_saved(save):
 
 @pytest.mark.parametrize("save", ["crlf", "cr", "bom", "utf-16", "blank-lines"])
 def test_a_csv_file_reads_the_same_however_it_was_saved(save):
-    assert read_back(read_csv, SAVINGS[save]("name,wins\nZoë,3\n,\n")) == [["Zoë", "3"]]
+    saved = SAVINGS[save]("name,wins\nZoë,3\n,\n")
+    rows = read_back(lambda path: list(spreadsheet_rows(path, ["name", "wins"])), saved)
+    assert rows == [{"name": "Zoë", "wins": "3"}]
 
 
 @quick
@@ -127,7 +129,7 @@ def test_a_damaged_summary_is_read_or_refused_by_name(content):
 @pytest.mark.parametrize(
     ("read", "text", "cause"),
     [
-        (read_games, JOURNAL.replace('"format_version":1', '"format_version":2'), "only version 1"),
+        (read_games, JOURNAL.replace('_version":2', '_version":3'), "only version 1 or 2"),
         (read_games, JOURNAL.replace('"winner":1', '"winner":0'), "line 2: the winner is not"),
         (read_pairing, CHECKPOINTS.replace(':2,"agents', ':3,"agents'), "only version 1 or 2"),
         (read_games, JOURNAL + "[" * 100_000 + "\n", "line 4: not valid JSON: nested too deeply"),

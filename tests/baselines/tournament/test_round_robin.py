@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 from clusters import kill_command
 
-from rts_baselines.csv_files import read_csv
+from rts_baselines.csv_files import csv_rows
 from rts_baselines.matches import FullGame, schedule
 from rts_baselines.tournament import playing, records
 from rts_baselines.tournament.records import Limits
@@ -34,7 +34,7 @@ def test_the_command_ranks_agents_by_the_games_of_their_matches(run):
     last = summary["ratings"][-1]
     assert (last["rank"], last["agent"], last["losses"]) == (3, "passive", 8)
     match = FullGame().match("knights-rush", "soldiers-rush", schedule(["small"], 4, "test"))
-    rows = [row for row in read_csv(Path("tournament/games.csv")) if "passive" not in row]
+    _, *rows = [row for row, _ in csv_rows(Path("tournament/games.csv")) if "passive" not in row]
     assert [(int(row[4]), row[5] == "knights-rush", int(row[7])) for row in rows] == [
         (game.seed, game.outcome == "win", game.ticks) for game in match.records
     ]

@@ -106,6 +106,22 @@ def test_a_taught_case_is_saved_and_followed_at_once(tmp_path):
     assert len(sit_down(mode="teach", cases=path)[1].lesson.base.cases) == len(old) + 1
 
 
+def test_edits_to_the_file_during_a_lesson_are_kept(tmp_path):
+    hands, screen = sit_down(mode="teach", cases=(path := tmp_path / "mine.toml"))
+    hands.press("return")
+    edited = path.read_text().replace("taught in rts-gym play", "my own note")
+    path.write_text(f"{edited}[[half typed")
+    hands.press("return")
+    assert screen.notice.startswith("not saved")
+    assert path.read_text() == f"{edited}[[half typed"
+    path.write_text(edited)
+    hands.press("return")
+    assert path.read_text().startswith(edited)
+    assert [case.name for case in load_cases(path).cases] == [
+        case.name for case in screen.lesson.base.cases
+    ]
+
+
 def test_a_case_that_cannot_be_saved_says_why(tmp_path):
     hands, screen = sit_down(mode="teach", cases=tmp_path / "gone" / "mine.toml")
     hands.press("return")

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Literal
 
-from rts_agents.micro.cases import CaseBase, Lesson, save_cases
+from rts_agents.micro.cases import CaseBase, Lesson, load_cases, save_cases
 from rts_agents.micro.cases.files import SHIPPED
 from rts_agents.micro.cases.records import Habit, Task
 from rts_baselines.window.controls import Control, spoken
@@ -61,6 +61,7 @@ class FightScreen(PlayScreen):
         self._kept: list[FightReplay] = []
         self._batch = FightRecorder(1, units, self._kept.append)
         self.lesson = Lesson(base, scenario, opponent, seed, batch=self._batch)
+        self._saved = len(self.lesson.base.cases)  # the lesson's later cases are in no file yet
         self._bout = self._batch.bouts[0]
         self._field = Field(self._bout.fight)
         self._ordered_at: dict[int, int] = {}  # by slot
@@ -191,10 +192,15 @@ class FightScreen(PlayScreen):
         name = f"{number}: {len(view.own)} against {len(view.enemies)} at {seconds} s"
         try:
             self.lesson.add_case(name, "taught in rts-gym play")
-            save_cases(self.lesson.base, self._cases)
+            base = self.lesson.base
+            if self._cases.exists():  # read again, as it may have been edited meanwhile
+                stored = load_cases(self._cases, self._batch.units)
+                base = stored.with_cases(*stored.cases, *base.cases[self._saved :])
+            save_cases(base, self._cases)
         except (ValueError, OSError) as error:
             self.tell(f"not saved: {error}")
         else:
+            self._saved = number
             self.tell(f"saved case {number} in {self._cases}")
 
     def _job_lines(self, scene: Scene) -> list[Streak]:

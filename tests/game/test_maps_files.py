@@ -83,9 +83,6 @@ def test_the_way_a_file_is_saved_does_not_matter(write, text):
         ("height 16", "height 15", "line 23: the map has 16 rows"),
         ("500", "1,500", "line 6: expected 'mine X Y GOLD'"),
         ("500", "0", "line 6: .* must hold 1 to"),
-        ("TW@", ".W@", "no trees that workers can reach"),
-        (ROW + "TW@", "@" + ROW[1:] + "TW@", "no trees that workers can reach"),
-        ("mine 10 1 500\n", "", "no mine that workers can reach"),
         ("TW@", "TW#", "line 23: unknown tile '#' at x 2"),
         ("TW@", "TW", "line 23: the row has 29 tiles"),
         ("start 2 2\n", "", "needs 2 starts, not 1"),
@@ -156,10 +153,18 @@ def test_bare_terrain_gets_the_wood_that_a_win_needs(write, rows):
     assert [record.outcome for record in records] == ["win", "win"]
 
 
-def test_a_map_that_could_not_be_read_back_is_not_saved(tmp_path):
-    treeless = GameMap(np.full((24, 30), Terrain.GRASS), [[1, 1], [20, 16]], [[10, 1, 500]])
-    with pytest.raises(ValueError, match="no trees"):
-        save_map(treeless, tmp_path / "saved.map")
+@pytest.mark.parametrize("lacking", [DUEL.replace("TW@", ".W@"), DUEL.replace("mine 10", "# ")])
+def test_a_file_with_its_own_bases_opens_as_drawn_without_trees_or_a_mine(write, lacking):
+    game_map = load(path := write(lacking))
+    assert (game_map.terrain == Terrain.FOREST).sum() + len(game_map.mines) == 1
+    save_map(game_map, path)
+    assert as_lists(load(path)) == as_lists(game_map)
+
+
+def test_bases_that_we_place_are_refused_where_no_tree_can_be_planted(write, monkeypatch):
+    monkeypatch.setattr("rts_gym.game.maps.planting.BASE_TREES", 0)
+    with pytest.raises(ValueError, match="no trees that workers can reach"):
+        load(write(moving_ai(["." * 64] * 64)))
 
 
 @pytest.mark.parametrize(

@@ -40,7 +40,6 @@ def through_file(save, load, thing):
 )
 def test_a_map(terrain, gold):
     terrain[:12] = Terrain.GRASS
-    terrain[11, 0] = Terrain.FOREST
     drawn = open_map(GameMap(terrain, [[1, 1], [18, 6]], [[10, 0, gold]])).draw(0)
     found = through_file(save_map, open_map, drawn).draw(0)
     assert all(map(np.array_equal, vars(found).values(), vars(drawn).values(), strict=True))

@@ -39,16 +39,15 @@ def checked(game_map: GameMap) -> GameMap:
     return GameMap(terrain, starts, mines)
 
 
-def with_resources(game_map: GameMap) -> GameMap:
-    """A checked map, unless its players cannot gather what an army costs."""
+def with_wood(game_map: GameMap) -> GameMap:
+    """A checked map whose bases we have placed, unless planting found no room for any tree."""
     terrain, (x, y) = game_map.terrain, game_map.starts[0]
     regions = regions_of(np.isin(terrain, (Terrain.GRASS, Terrain.FOREST, Terrain.MINE)))
-    for tile, resource in [(Terrain.FOREST, "trees"), (Terrain.MINE, "mine")]:
-        if tile not in terrain[regions == regions[y, x]]:
-            raise InputError(
-                f"the map has no {resource} that workers can reach, so its games end in draws: "
-                "add what is missing, or leave out all starts and mines to have them placed"
-            )
+    if Terrain.FOREST not in terrain[regions == regions[y, x]]:
+        raise InputError(
+            "the map has no trees that workers can reach and no room to plant any, so its games "
+            "would end in draws: draw some trees, or more grass"
+        )
     return game_map
 
 

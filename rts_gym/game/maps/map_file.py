@@ -14,7 +14,7 @@ import numpy as np
 from rts_gym.compiled import Matrix
 from rts_gym.errors import InputError
 from rts_gym.files import FilePath, read_text, write_atomically
-from rts_gym.game.maps.checks import PlaceError, checked, with_resources
+from rts_gym.game.maps.checks import PlaceError, checked, with_wood
 from rts_gym.game.maps.placement import settle
 from rts_gym.game.terrain import MAX_SIDE, GameMap, Terrain
 
@@ -29,7 +29,7 @@ _LEGEND = ". grass, T forest, W water, @ rock"
 
 def save_map(game_map: GameMap, path: FilePath) -> None:
     """Write a map as text that `open_map` reads back unchanged."""
-    game_map = with_resources(checked(game_map))
+    game_map = checked(game_map)
     height, width = game_map.terrain.shape
     lines = [
         _SIGNATURE,
@@ -56,8 +56,8 @@ def read_map(path: FilePath) -> GameMap:
     starts, mines = ([setting.numbers for setting in settings[key]] for key in ("start", "mine"))
     try:
         if starts or mines:
-            return with_resources(checked(GameMap(terrain, np.array(starts), np.array(mines))))
-        return with_resources(checked(settle(terrain)))
+            return checked(GameMap(terrain, np.array(starts), np.array(mines)))
+        return with_wood(checked(settle(terrain)))
     except ValueError as error:
         if isinstance(error, PlaceError) and settings[error.kind]:
             raise settings[error.kind][error.index].line.fault(str(error)) from None

@@ -65,7 +65,12 @@ def main(
         odds = losses + EASY_WEIGHT
         drawn = random.choice(len(pool), OPPONENTS_EACH, replace=False, p=odds / odds.sum())
         pairings = [
-            (pool[each], schedule(random.permutation(MAPS).tolist(), 6, "train", int(random.integers(10**6)))[:4])
+            (
+                pool[each],
+                schedule(
+                    random.permutation(MAPS).tolist(), 6, "train", int(random.integers(10**6))
+                )[:4],
+            )
             for each in drawn
         ]
         points = [optimiser.ask() for _ in range(POPULATION)]

@@ -17,10 +17,10 @@ from rts_gym.game.calls import (
 from rts_gym.game.commands import Refusal
 from rts_gym.game.knowledge import REFUSALS, Knowledge, Place, checked, checked_squad
 from rts_gym.game.skills.income import MOST_SITE_HELPERS
-from rts_gym.game.terrain import MAX_SIDE
 from rts_gym.game.skills.making import Request
 from rts_gym.game.skills.militia import LARGEST_MOB
 from rts_gym.game.state import ARMY, MAX_UNITS, NOBODY, Order, Stance
+from rts_gym.game.terrain import MAX_SIDE
 
 
 class Queue(NamedTuple):

@@ -19,7 +19,7 @@ class Entry(NamedTuple):
 
 
 _MANAGERS = "rts_agents.manager.builtin"
-# A build order needs no entry: it is enough that its file is in rts_agents/scripted/orders.
+# A file in rts_agents/scripted/orders or rts_agents/strategies/shipped needs no entry.
 _AGENTS = {
     "random": Entry("rts_agents.random_agent:RandomAgent", "Takes random legal macro actions."),
     "manager-2008": Entry(f"{_MANAGERS}:manager_2008", "McCoy and Mateas's agent; sees all."),
@@ -27,21 +27,29 @@ _AGENTS = {
     "manager-no-model": Entry(f"{_MANAGERS}:manager_no_model", "The expert, blind to styles."),
     "manager-macro": Entry(f"{_MANAGERS}:manager_macro", "The expert with a learner's actions."),
     "ppo": Entry("rts_agents.learned.builtin:ppo", "A policy trained by cloning and league play."),
+    "ppo-v1": Entry("rts_agents.learned.builtin:ppo_v1", "The first `ppo`, which never changes."),
+    "ladder": Entry("rts_agents.ladder:ladder", "One of the ten levels, drawn for each game."),
+    **{
+        f"level-{number}": Entry(
+            f"rts_agents.ladder:level_{number}", f"Level {number} of the ladder."
+        )
+        for number in range(1, 11)
+    },
 }
 
 
 def agent_names() -> dict[str, str]:
     """The built-in agents, with a line on each."""
-    orders = {name: agent.order.description for name, agent in _build_orders().items()}
+    orders = {name: agent.description for name, agent in _toml_agents().items()}
     return orders | {name: entry.description for name, entry in _AGENTS.items()}
 
 
-def _build_orders() -> dict[str, Any]:
-    return pkgutil.resolve_name("rts_agents.scripted:built_in_orders")()
+def _toml_agents() -> dict[str, Any]:
+    return pkgutil.resolve_name("rts_agents.toml_agents:built_in_toml_agents")()
 
 
 def load_agent(choice: Any) -> Agent:
-    """An agent from a name, a build order's .toml file, a training run's folder, `module:attr`,
+    """An agent from a name, a build order's or strategy's .toml file, a training run's folder, `module:attr`,
     `file.py:Class`, or a class or object with an `act(view)` method."""
     found = resolve_agent(os.fspath(choice)) if isinstance(choice, str | os.PathLike) else choice
     if isinstance(found, type):
@@ -60,16 +68,16 @@ def resolve_agent(text: str) -> Any:
     """What a name, file or import path stands for, which may not be an agent."""
     if text in _AGENTS:
         return pkgutil.resolve_name(_AGENTS[text].target)
-    if ":" not in text and text in _build_orders():
-        return _build_orders()[text]
+    if ":" not in text and text in _toml_agents():
+        return _toml_agents()[text]
     if text.lower().endswith(".toml"):
-        return pkgutil.resolve_name("rts_agents.scripted:load_build_order")(text)
+        return pkgutil.resolve_name("rts_agents.toml_agents:load_toml_agent")(text)
     if text and Path(text).is_dir():  # Path("") is the working folder
         return pkgutil.resolve_name("rts_agents.learned:load_policy")(text)
     if not text.rpartition(":")[0]:
         raise InputError(
             f"unknown agent {text!r}: give one of {', '.join(agent_names())}, "
-            "a .toml build order, a training run's folder, module:attr or file.py:Class"
+            "a .toml build order or strategy, a training run's folder, module:attr or file.py:Class"
         )
     return import_attribute(text)
 

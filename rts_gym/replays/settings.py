@@ -15,10 +15,10 @@ from rts_gym.errors import InputError
 from rts_gym.game.commands import Refusal
 from rts_gym.game.grid import NOWHERE, TILES
 from rts_gym.game.lookup import SLOT_MASK
+from rts_gym.game.skills.income import MOST_SITE_HELPERS
 from rts_gym.game.skills.scouting import LEGS
 from rts_gym.game.state import MAX_UNITS, NOBODY, SLOTS, SQUADS, Stance
 from rts_gym.game.terrain import MAX_SIDE, Terrain
-from rts_gym.game.skills.income import MOST_SITE_HELPERS
 from rts_gym.replays.files import Change
 from rts_gym.rules.tables import MAX_SIGHT
 

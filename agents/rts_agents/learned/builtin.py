@@ -1,5 +1,6 @@
-"""The trained policy that has a name in the full game. docs/baselines.md tells how it was made."""
+"""The trained policies that have names in the full game. docs/baselines.md tells how they were made."""
 
 from rts_agents.learned.storage import SHIPPED, as_agent, read_policy
 
 ppo = as_agent(read_policy(SHIPPED / "full").renamed("ppo"))
+ppo_v1 = as_agent(read_policy(SHIPPED / "full").renamed("ppo-v1"))

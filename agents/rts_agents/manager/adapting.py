@@ -62,8 +62,17 @@ class AdaptingStrategy(PlanningStrategy):
     def can_punish(self) -> bool:
         return self.answer.punishes or self.plan in ("greed", "tech")
 
-    def guard_ratio(self) -> float:
-        return max(super().guard_ratio(), self.numbers.rush_guard_ratio * (self.plan == "rush"))
+    def is_time_for(self, stage: str) -> bool:
+        return super().is_time_for(f"rush_{stage}" if self.plan == "rush" else stage)
+
+    def wanted_guard(self) -> float:
+        numbers, usual = self.numbers, super().wanted_guard()
+        if self.plan != "rush":
+            return usual
+        return (
+            max(usual, numbers.rush_guard_ratio * self.intel.likely_enemy_worth)
+            + numbers.rush_guard
+        )
 
     def usual_shares(self) -> dict[str, float]:
         shares, support = super().usual_shares(), self.answer.support

@@ -38,9 +38,12 @@ class Numbers(Strict):
     army_growth_per_minute: Share
     greedy_growth: Ratio  # the factor for an enemy that was seen to be greedy
     rush_worth_per_worker: Annotated[float, Field(ge=0, le=600)]  # more than this is a rush
+    rush_workers_per_barracks: Annotated[float, Field(ge=3, le=30)]  # and so is fewer than this
+    rush_seconds: Annotated[float, Field(ge=0, le=1200)]  # after which nothing is a rush
     # Economy.
     most_workers: Workers
     early_gold_percent: Percent
+    saving_at: Workers  # from then it lays in wood for its buildings
     tech_gold_percent: Percent
     late_gold_percent: Percent
     food_per_trainer: Ratio
@@ -75,6 +78,14 @@ class Numbers(Strict):
     gryphon_share: Share
     counter_weight: Few
     flyer_at: Workers
+    # In their place, against a rush.
+    rush_guard: Annotated[float, Field(ge=0, le=8000)]  # worth, beside the ratio's
+    rush_barracks_at: Workers
+    rush_upgrades_at: Workers
+    rush_second_upgrades_at: Workers
+    rush_keep_at: Workers
+    rush_hall_at: Workers
+    rush_army_at: Workers
     # Attack.
     mage_worth: Annotated[float, Field(ge=1, le=6)]  # as a multiple of its price
     upgrade_worth: Share  # what each adds to the army's

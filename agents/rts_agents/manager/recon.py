@@ -149,6 +149,11 @@ class ModellingRecon(ScoutingRecon):
         if mined != self.mined:
             self.mined = mined
             self.balance_books()
+        elif self.plan == "rush" and not self.is_early():
+            self.name_plan(0)
+
+    def is_early(self) -> bool:
+        return self.view.tick < self.numbers.rush_seconds * TICKS_PER_SECOND
 
     def training_pace(self) -> float:
         """An enemy that is short of workers may have barracks out of sight."""
@@ -175,8 +180,8 @@ class ModellingRecon(ScoutingRecon):
 
     def name_plan(self, worth_per_worker: float) -> None:
         enemy, limit = self.intel.enemy, self.numbers.rush_worth_per_worker
-        is_early = self.view.tick < 7 * MINUTE
-        if is_early and (worth_per_worker > limit or enemy["barracks"] * 9 > enemy["peasant"] + 4):
+        barracks = enemy["barracks"] * self.numbers.rush_workers_per_barracks
+        if self.is_early() and (worth_per_worker > limit or barracks > max(enemy["peasant"], 8)):
             self.plan = "rush"
         elif any(enemy[name] for name in self.TECH_SIGNS):
             self.plan = "tech"

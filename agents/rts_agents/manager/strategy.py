@@ -10,8 +10,8 @@ from rts_agents.manager.counters import advantage
 from rts_agents.manager.messages import ArmyOrder, Ratio, Setback, Shares
 from rts_agents.manager.strategy_2008 import UPGRADES, Strategy
 from rts_agents.planner import Act, Parallel, Sequential, Step, Subgoal, Wait, daemon
-from rts_gym.game.state import MAX_UNITS
 from rts_gym.game.knowledge import Place
+from rts_gym.game.state import MAX_UNITS
 from rts_gym.game.terrain import Terrain
 
 # Priorities of requests. Farms have 14, and the army gets what is left.
@@ -21,7 +21,7 @@ DEFENCE, TIERS, WORKERS, HALLS, TECH, CAPACITY = 12, 9, 8, 7, 6, 4
 class PlanningStrategy(Strategy):
     """It keeps just enough of an army to be safe, and puts the rest into workers and mages."""
 
-    MOST_BARRACKS = 12
+    MOST_BARRACKS, MOST_TOWERS = 10, 6
     REGROUP_TICKS = 600
     REVIEW_TICKS = 600  # of expansions and of the army's mix
     FULL_ARMY = MAX_UNITS - 15  # units, with the workers
@@ -40,9 +40,13 @@ class PlanningStrategy(Strategy):
     def has_workers(self, count: float) -> bool:
         return self.intel.own["peasant"] >= count
 
+    def is_time_for(self, stage: str) -> bool:
+        """By the number of workers that is named `STAGE_at`."""
+        return self.has_workers(getattr(self.numbers, f"{stage}_at"))
+
     def open_game(self) -> Step | None:
         return Sequential(
-            Wait(self.has_workers, self.numbers.barracks_at).until(self.has, "barracks"),
+            Wait(self.is_time_for, "barracks").until(self.has, "barracks"),
             Subgoal(self.achieve, "barracks", 1, WORKERS + 1),
         )
 
@@ -70,20 +74,17 @@ class PlanningStrategy(Strategy):
 
     def is_arming(self) -> bool:
         """Soldiers eat, and the wood for their farms would be missed on the way to mages."""
-        is_time = self.has_workers(self.numbers.army_at) or self.has("mage_tower")
-        is_rich = self.view.gold > 2 * self.numbers.idle_gold
-        return self.has_opened and (is_time or is_rich or self.is_attacking())
+        is_time = self.is_time_for("army") or self.has("mage_tower")
+        return self.has_opened and (is_time or self.is_attacking())
 
     def most_workers(self) -> int:
         return round(self.numbers.most_workers)
 
     def gold_percent(self) -> float:
         numbers = self.numbers
-        if self.has("mage_tower") or (
-            self.has_workers(self.most_workers() - 1) and self.has("castle")
-        ):
+        if self.is_arming():
             return numbers.late_gold_percent
-        is_building_up = self.has_workers(min(numbers.hall_at, numbers.keep_at) - 5)
+        is_building_up = self.has_workers(numbers.saving_at)
         return numbers.tech_gold_percent if is_building_up else numbers.early_gold_percent
 
     def add_barracks(self) -> None:
@@ -93,8 +94,11 @@ class PlanningStrategy(Strategy):
             (intel.own["peasant"] - numbers.barracks_at) / numbers.workers_per_barracks
         )
         is_rich = self.view.gold > numbers.idle_gold and self.view.spare_food > 0
-        wanted = max(planned, intel.own["barracks"] + is_rich * (1 + self.has("hall", 2)), 1)
+        wanted = max(planned, intel.own["barracks"] + is_rich, 1)
         self.request("barracks", min(wanted, self.MOST_BARRACKS), CAPACITY)
+        lacks_mages = intel.total("mage") < numbers.mage_share * (intel.soldiers + 4)
+        if is_rich and lacks_mages and self.has("mage_tower"):
+            self.request("mage_tower", min(intel.own["mage_tower"] + 1, self.MOST_TOWERS), TECH)
 
     @daemon(priority=STRATEGY)
     def keep_guard(self) -> None:
@@ -103,7 +107,7 @@ class PlanningStrategy(Strategy):
             return
         intel, numbers = self.intel, self.numbers
         own = self.army_strength() + self.strength(intel.coming)
-        needed = self.guard_ratio() * intel.likely_enemy_worth
+        needed = self.wanted_guard()
         needed -= numbers.worker_worth * min(intel.own["peasant"], 30)
         if not intel.threat:
             needed -= numbers.guard_per_tile * intel.base_distance
@@ -114,14 +118,19 @@ class PlanningStrategy(Strategy):
             return
         barracks = min(1 + int(missing / numbers.guard_per_barracks), intel.own["peasant"] // 6)
         is_nearly_there = intel.total("keep") and not intel.total("mage") and not intel.threat
-        priority = TECH if is_nearly_there or (intel.total("castle") and not self.has("mage_tower")) else DEFENCE
+        priority = (
+            TECH
+            if is_nearly_there or (intel.total("castle") and not self.has("mage_tower"))
+            else DEFENCE
+        )
         self.request("barracks", min(max(barracks, 1), self.MOST_BARRACKS), priority - 1)
         name = self.mainstay if self.is_unlocked(self.mainstay) else "footman"
         soldiers = min(math.ceil(missing / self.items[name].field_worth), intel.own["barracks"])
         self.request(name, intel.total(name) + soldiers, priority)
 
-    def guard_ratio(self) -> float:
-        return self.numbers.alarm_guard_ratio if self.intel.threat else self.numbers.guard_ratio
+    def wanted_guard(self) -> float:
+        ratio = self.numbers.alarm_guard_ratio if self.intel.threat else self.numbers.guard_ratio
+        return ratio * self.intel.likely_enemy_worth
 
     def army_strength(self) -> float:
         own = self.intel.own
@@ -133,9 +142,9 @@ class PlanningStrategy(Strategy):
         if not self.has_opened or all(map(self.has, UPGRADES)):
             return None
         return Sequential(
-            Wait(self.has_workers, self.numbers.upgrades_at),
+            Wait(self.is_time_for, "upgrades"),
             self.together(DEFENCE + 1, "sword_1", "shield_1"),
-            Wait(self.has_workers, self.numbers.second_upgrades_at),
+            Wait(self.is_time_for, "second_upgrades"),
             self.together(DEFENCE + 1, "shield_2", "sword_2"),
         )
 
@@ -145,7 +154,7 @@ class PlanningStrategy(Strategy):
             return None
         numbers = self.numbers
         return Sequential(
-            Wait(self.has_workers, numbers.keep_at),
+            Wait(self.is_time_for, "keep"),
             self.together(TIERS, "stables", "blacksmith"),
             Wait(self.has_workers, numbers.castle_at),
             Subgoal(self.achieve, "mage_tower", round(numbers.mage_towers), TIERS),
@@ -169,7 +178,7 @@ class PlanningStrategy(Strategy):
     def expand(self) -> None:
         """By the number of workers, and again whenever the gold by its halls runs low."""
         intel, numbers = self.intel, self.numbers
-        halls = 1 + self.has_workers(numbers.hall_at) + self.has_workers(numbers.third_hall_at)
+        halls = 1 + self.is_time_for("hall") + self.has_workers(numbers.third_hall_at)
         if self.view.gold_by_halls < numbers.low_gold_per_worker * intel.own["peasant"]:
             halls = intel.own["hall"] + 1
         if halls > intel.total("hall") and not intel.threat:

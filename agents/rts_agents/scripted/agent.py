@@ -29,6 +29,10 @@ class ScriptedAgent(Agent):
         self.source = source
         self.name = Path(source).stem
 
+    @property
+    def description(self) -> str:
+        return self.order.description
+
     def program(self, rules: Rules) -> Program:
         with blaming(self.source):
             return Program(self.order, rules)

@@ -8,13 +8,11 @@ from rts_gym.game.grid import NOWHERE, gap
 from rts_gym.game.lookup import each
 from rts_gym.game.skills.sites import site_near, usual_place
 from rts_gym.game.state import NO_SQUAD, NOBODY, Game, Order, Player, Unit
-from rts_gym.rules.tables import Resource, Role, contains
+from rts_gym.rules.tables import Kind, Resource, Role, contains
 
 # When a worker is picked, it counts as this many tiles further away while it is:
 LOADED_PENALTY = 6
 CHOPPING_PENALTY = 3
-
-
 
 
 @record
@@ -111,6 +109,13 @@ def make(game: Game, player: Player, product: int, place: int) -> Refusal:
 
 
 @kernel
+def _is_next_stage(player: Player, kind: Kind) -> bool:
+    """A keep or castle that waits only for the hall to be idle, which it seldom is for long."""
+    is_stage = kind.role == Role.BUILDING and not kind.needs_site
+    return is_stage and kind.made_at & player.tech != 0 and kind.requires & ~player.tech == 0
+
+
+@kernel
 def first_affordable(player: Player, requests: Sequence[Request]) -> int:
     """The place of the first request that can be ordered now, without the money that those before
     it are saving; or the number of requests."""
@@ -123,7 +128,8 @@ def first_affordable(player: Player, requests: Sequence[Request]) -> int:
         kind, refusal = player.kinds[product], refusal_to_make(player, product, available)
         if refusal == Refusal.NONE and kind.gold <= gold and kind.wood <= max(wood, 0):
             return index
-        if refusal == Refusal.NONE or Refusal.NEEDS_GOLD <= refusal <= Refusal.NEEDS_WOOD:
+        lacks_money = refusal == Refusal.NONE or Refusal.NEEDS_GOLD <= refusal <= Refusal.NEEDS_WOOD
+        if lacks_money or _is_next_stage(player, kind):
             gold, wood = gold - kind.gold, wood - kind.wood
     return len(requests)
 

@@ -22,13 +22,14 @@ from rts_agents.manager.numbers import NUMBERS_FILE, Numbers
 from rts_agents.strategies import StrategyAgent
 from rts_baselines.exploit.scoring import score
 from rts_baselines.exploit.scripts import STARTS_FILE
-from rts_baselines.matches.fixtures import schedule
+from rts_baselines.matches.fixtures import Fixture
 from rts_baselines.workers import run_jobs
 from rts_gym.files import read_toml, write_atomically
+from rts_gym.game.splits import game_seed
 
 CHALLENGERS = Path(__file__).with_name("challengers")
 MAPS = ("small", "medium", "large")
-POPULATION, OPPONENTS_EACH = 24, 3
+POPULATION, OPPONENTS_EACH, GAMES_EACH = 40, 4, 2
 EASY_WEIGHT = 0.12  # of an opponent that never wins, beside 1 more for one that always does
 FIELDS = Numbers.model_json_schema()["properties"]
 LOW, HIGH = (np.array([field[end] for field in FIELDS.values()]) for end in ("minimum", "maximum"))
@@ -37,6 +38,11 @@ LOW, HIGH = (np.array([field[end] for field in FIELDS.values()]) for end in ("mi
 def play(job: tuple[Book, list[tuple[Any, Any]]]) -> list[float]:
     book, pairings = job
     return [score(Team(book), opponent, games) for opponent, games in pairings]
+
+
+def some_games(random: np.random.Generator) -> list[Fixture]:
+    numbers = random.integers(10**9, size=GAMES_EACH).tolist()
+    return [Fixture(str(random.choice(MAPS)), game_seed("train", n), n % 2) for n in numbers]
 
 
 def main(
@@ -64,15 +70,7 @@ def main(
     for generation in itertools.takewhile(lambda _: time.monotonic() < deadline, itertools.count()):
         odds = losses + EASY_WEIGHT
         drawn = random.choice(len(pool), OPPONENTS_EACH, replace=False, p=odds / odds.sum())
-        pairings = [
-            (
-                pool[each],
-                schedule(
-                    random.permutation(MAPS).tolist(), 6, "train", int(random.integers(10**6))
-                )[:4],
-            )
-            for each in drawn
-        ]
+        pairings = [(pool[each], some_games(random)) for each in drawn]
         points = [optimiser.ask() for _ in range(POPULATION)]
         books = [book.changed({opening: 1}, **numbers_at(point)) for point in points]
         scores = np.array(run_jobs(play, [(each, pairings) for each in books], jobs))

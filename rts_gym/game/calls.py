@@ -9,6 +9,7 @@ from rts_gym.compiled import entry, kernel
 from rts_gym.game.commands import Refusal, command
 from rts_gym.game.lookup import SLOT_MASK, is_alive, unit_of
 from rts_gym.game.skills.forces import forces_near, nearest_threat
+from rts_gym.game.skills.formation import along_road
 from rts_gym.game.skills.income import gold_by_depots, gold_percent_for
 from rts_gym.game.skills.making import (
     Request,
@@ -137,3 +138,9 @@ def call_gold_percent_for(
     games: Sequence[Game], index: int, seat: int, requests: Sequence[Request], usual: int
 ) -> int:
     return gold_percent_for(games[index], games[index].players[seat], requests, usual)
+
+
+@entry
+def call_along_road(games: Sequence[Game], index: int, seat: int, tiles: int) -> int:
+    player = games[index].players[seat]
+    return along_road(games[index], player, player.rally, tiles)

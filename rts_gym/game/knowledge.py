@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from rts_gym.errors import InputError
 from rts_gym.game.calls import (
+    call_along_road,
     call_forces_near,
     call_gold_by_depots,
     call_nearest_threat,
@@ -231,6 +232,10 @@ class Knowledge:
     def distance_from_home(self, place: Place) -> int:
         """In tiles, by land over the empty map. Thousands where there is no way."""
         return int(self._player["from_home"][self._tile(place)]) // STRAIGHT
+
+    def along_road(self, tiles: int) -> Place:
+        """The place so far from home on the shortest way to the enemy, and no nearer than `rally`."""
+        return _place(call_along_road(*self._at, checked("tiles", tiles, 0, 999)))
 
     def why_not(self, name: str) -> Refusal:
         """Why `make` would refuse, short of finding no site."""

@@ -69,6 +69,10 @@ class PlayerView(Knowledge):
         """How many workers may leave their work to fight soldiers."""
         self._player["habits"]["largest_mob"] = checked("workers", workers, LARGEST_MOB, MAX_UNITS)
 
+    def set_evading(self, evades: bool) -> None:
+        """Whether workers who are not fighting run from soldiers before they are hit."""
+        self._player["habits"]["evades"] = bool(evades)
+
     def set_site_helpers(self, workers: int) -> None:
         """How many workers help the builder of anything that takes longer than a farm."""
         self._player["habits"]["site_helpers"] = checked("workers", workers, 0, MOST_SITE_HELPERS)
@@ -115,6 +119,10 @@ class PlayerView(Knowledge):
         """How far from its post a squad that gathers or defends goes to a fight."""
         leash = 0 if tiles is None else checked("tiles", tiles, 1, MAX_SIDE)
         self._player["squads"][checked_squad(squad)]["leash"] = leash
+
+    def set_kiting(self, kites: bool, squad: int = ARMY) -> None:
+        """Whether the shooters of a drilled squad keep backing away from brawlers."""
+        self._player["squads"][checked_squad(squad)]["kites"] = bool(kites)
 
     def set_besieging(self, besieges: bool, squad: int = ARMY) -> None:
         """Whether the squad halts while its mages and ballistas strike from afar."""

@@ -8,10 +8,11 @@ import numpy as np
 from rts_gym.compiled import Matrix, entry, kernel
 from rts_gym.errors import InputError
 from rts_gym.game.board import draw_square
-from rts_gym.game.fields import UNREACHED, downhill, flood
-from rts_gym.game.grid import NOWHERE, TILES, centre_of, near, tile_at
+from rts_gym.game.fields import UNREACHED, flood
+from rts_gym.game.grid import NOWHERE, TILES, centre_of, tile_at
 from rts_gym.game.lookup import as_seen_by, enemy_of
 from rts_gym.game.roster import add_unit, exit_tile
+from rts_gym.game.skills.formation import along_road
 from rts_gym.game.skills.militia import LARGEST_MOB
 from rts_gym.game.skills.sites import site_near
 from rts_gym.game.state import ARMY, SKILLS_REVISION, Game, Player, Stance
@@ -101,17 +102,6 @@ def _measure_ways_home(game: Game) -> None:
 
 
 @kernel
-def _rally_point(game: Game, player: Player) -> int:
-    tile, to_enemy = player.start, enemy_of(game, player).from_home
-    while near(tile, player.start, RALLY_TILES - 1):
-        ahead = downhill(player, to_enemy, tile, Domain.LAND)
-        if ahead == NOWHERE:
-            break
-        tile = ahead
-    return tile
-
-
-@kernel
 def _has_shore(game: Game, player: Player) -> bool:
     has_water = False
     for terrain in game.terrain:
@@ -177,7 +167,7 @@ def _start(
         _seat_player(game, seat, rules[0], tile_at(starts[seat, 0], starts[seat, 1]))
     _measure_ways_home(game)
     for player in game.players:
-        player.rally = _rally_point(game, player)
+        player.rally = along_road(game, player, player.start, RALLY_TILES)
         _form_habits(player)
         hall = tile_at(starts[player.seat, 0], starts[player.seat, 1])
         add_unit(game, player, game.constants.hall, hall, False)

@@ -156,6 +156,7 @@ class Field:
 class Squad:
     stance: I8
     drilled: bool  # holds formation, focuses fire and dances
+    kites: bool
     besieges: bool  # lets its casters and siege engines strike first
     shelled_at: I32  # when they last did
     leash: I16  # how far from its post it goes to a fight; 0 for any distance
@@ -180,6 +181,7 @@ class Habits:
     employs_workers: bool
     repairs: bool
     guards_workers: bool
+    evades: bool  # workers who do not fight run from soldiers before they are hit
     site_helpers: I8  # workers who help the builder of anything larger than a farm
     largest_mob: I16  # of workers, against soldiers
     gold_percent: I8

@@ -48,6 +48,8 @@ CHECKS: dict[str, Check] = {
     "habits.scout": is_id,
     "habits.scout_leg": _up_to(LEGS),
     "habits.scout_stays": _FLAG,
+    "squads.kites": _FLAG,
+    "habits.evades": _FLAG,
     "squads.besieges": _FLAG,
     "habits.site_helpers": _up_to(MOST_SITE_HELPERS),
     "squads.leash": _up_to(MAX_SIDE),

@@ -12,7 +12,6 @@ class Answer(NamedTuple):
     """How to depart from the usual game against a style. The defaults change nothing."""
 
     goals: tuple[tuple[str, int, int], ...] = ()  # each a name, a total and a priority
-    support: str | None = None  # a kind of soldier to make more of
     punishes: bool = False  # it attacks early, as it does against greed
 
 
@@ -23,12 +22,11 @@ EARLY_ATTACK = Answer(punishes=True)
 class AdaptingStrategy(PlanningStrategy):
     """Against a rush it keeps a larger guard. Against greed and tech it raids and attacks early."""
 
-    SUPPORT_SHARE = 0.3
     ANSWERS: ClassVar[dict[str, Answer]] = {
         "aggressive-infantry": USUAL,  # its small waves die at home
-        # Little but a footman's piercing damage gets through a knight's armour.
-        "aggressive-cavalry": Answer((("sword_1", 1, TECH + 1),)),
-        "aggressive-air": Answer((("lumber_mill", 1, TECH + 1),), support="archer"),
+        # Little but piercing damage gets through a knight's armour.
+        "aggressive-cavalry": Answer((("arrow_1", 1, TECH),)),
+        "aggressive-air": Answer((("archer", 6, TECH + 1),)),
         "aggressive-sea": EARLY_ATTACK,
         "defensive-bunker": Answer((("ballista", 3, CAPACITY),)),
         "defensive-tech": EARLY_ATTACK,
@@ -63,6 +61,8 @@ class AdaptingStrategy(PlanningStrategy):
         return self.answer.punishes or self.plan in ("greed", "tech")
 
     def is_time_for(self, stage: str) -> bool:
+        if stage == "army" and self.can_punish():
+            return super().is_time_for("punish_army")
         return super().is_time_for(f"rush_{stage}" if self.plan == "rush" else stage)
 
     def wanted_guard(self) -> float:
@@ -73,10 +73,6 @@ class AdaptingStrategy(PlanningStrategy):
             max(usual, numbers.rush_guard_ratio * self.intel.likely_enemy_worth)
             + numbers.rush_guard
         )
-
-    def usual_shares(self) -> dict[str, float]:
-        shares, support = super().usual_shares(), self.answer.support
-        return shares | {support: self.SUPPORT_SHARE} if support else shares
 
     def attack_terms(self) -> tuple[float, float]:
         if self.can_punish():

@@ -61,12 +61,18 @@ class GameManager(Manager[PlayerView]):
         return all(map(self.has, self.items[name].needs))
 
     def strength(self, counts: Mapping[str, int]) -> float:
-        """The worth of an army on land and in the air, with mages at what they are really worth."""
-        items = self.items
+        """The worth of an army on land and in the air. Mages with an escort count for more."""
+        items, numbers = self.items, self.numbers
         worth = sum(count * items[name].field_worth for name, count in counts.items() if count)
-        return worth + counts.get("mage", 0) * items["mage"].field_worth * (
-            self.numbers.mage_worth - 1
-        )
+        if mages := counts.get("mage", 0):
+            price = items["mage"].field_worth
+            escorts = (worth - mages * price) / items["knight"].field_worth
+            worth += (
+                min(mages, 1 + escorts / numbers.escorts_per_mage)
+                * price
+                * (numbers.mage_worth - 1)
+            )
+        return worth
 
     def has_reached(self, tick: int) -> bool:
         return self.view.tick >= tick

@@ -40,7 +40,8 @@ class CarefulTactics(Tactics):
         """During an attack, recruits guard the base until there are enough for a wave."""
         if order is not self.order:
             self.reserve = frozenset()
-            for squad in (ARMY, RESERVE):
+            for squad in (ARMY, RESERVE, RAIDERS):
+                self.view.set_kiting(True, squad)
                 self.view.set_besieging(True, squad)
             self.view.defend(self.post(), RESERVE)
         if order is self.order and self.is_out:
@@ -99,11 +100,9 @@ class CarefulTactics(Tactics):
         self.memory.replace(Raid(0))
 
     def post(self) -> Place:
-        """Near enough to the hall for its arrows and the workers to help, while it needs them."""
+        """On the enemy's road, with room behind it to back away."""
         view = self.view
-        share = min(self.numbers.post_share + self.intel.soldiers // 10 / 10, 1)
-        (x, y), (far_x, far_y) = view.home, view.rally
-        return round(x + share * (far_x - x)), round(y + share * (far_y - y))
+        return view.along_road(round(self.numbers.post_tiles + math.sqrt(self.intel.soldiers // 4)))
 
     def carry_out(self, order: ArmyOrder) -> Step | None:
         self.is_out = False
@@ -115,7 +114,7 @@ class CarefulTactics(Tactics):
         """It goes out to what it can beat with ease, and else waits for the enemy by the hall."""
         view, intel, numbers = self.view, self.intel, self.numbers
         attackers = max(intel.threat.strength, intel.likely_enemy_worth / 2) if intel.threat else 0
-        is_free = self.strength(intel.own) >= numbers.sally_ratio * attackers
+        is_free = intel.strength >= numbers.sally_ratio * attackers
         leash = None if is_free else round(numbers.leash_tiles + math.sqrt(intel.soldiers) / 2)
         post = self.post()
         if (post, leash) != self.guarding or view.squad().stance != Stance.DEFEND:
@@ -154,7 +153,7 @@ class CarefulTactics(Tactics):
         enemy = view.forces_near(place, self.BATTLE_TILES).enemy
         if max(own, enemy) <= self.SKIRMISH_SHARE * intel.army_worth or own == 0:
             return True
-        quality = self.strength(intel.own) / max(intel.army_worth, 1)
+        quality = intel.strength / max(intel.army_worth, 1)
         return enemy <= self.numbers.retreat_ratio * quality * max(own, intel.army_worth / 2)
 
     @once_a_cycle

@@ -3,7 +3,6 @@
 from rts_agents.manager.base import INCOME, STRATEGY, GameManager
 from rts_agents.manager.messages import Ratio, Schedule, SpareWorkers
 from rts_agents.planner import Act, Sequential, Step, Wait, daemon
-from rts_gym.game.state import MAX_UNITS
 
 
 class Income(GameManager):
@@ -39,7 +38,8 @@ class ThriftyIncome(Income):
 
     def employ_workers(self) -> None:
         super().employ_workers()
-        self.view.set_largest_mob(MAX_UNITS)
+        self.view.set_largest_mob(round(self.numbers.largest_mob))
+        self.view.set_evading(True)
         self.view.set_site_helpers(round(self.numbers.site_helpers))
 
     def gold_percent(self, ratio: Ratio) -> int:

@@ -65,10 +65,16 @@ class MacroView(PlayerView):
     def set_largest_mob(self, workers: int) -> None:
         pass
 
+    def set_evading(self, evades: bool) -> None:
+        pass
+
     def set_site_helpers(self, workers: int) -> None:
         pass
 
     def set_leash(self, tiles: int | None, squad: int = ARMY) -> None:
+        pass
+
+    def set_kiting(self, kites: bool, squad: int = ARMY) -> None:
         pass
 
     def set_besieging(self, besieges: bool, squad: int = ARMY) -> None:

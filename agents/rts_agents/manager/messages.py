@@ -20,6 +20,7 @@ class Intel:
     enemy_soldiers: int = 0
     army_worth: int = 0  # gold plus wood, of soldiers and towers
     enemy_army_worth: int = 0  # of those that were seen
+    strength: float = 0  # its army's worth, with what upgrades and skill add against this enemy
     likely_enemy_worth: float = 0  # with those that it is thought to have
     threat: Threat | None = None  # the enemy's soldiers that have left their base
 
@@ -64,9 +65,10 @@ class Mix:
 
 @dataclass(frozen=True)
 class Shares:
-    """To production: an army in these proportions, with whatever the requests leave."""
+    """To production: an army in these proportions."""
 
     by_name: tuple[tuple[str, float], ...]
+    priority: int
 
 
 @dataclass

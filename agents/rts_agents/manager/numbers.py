@@ -36,6 +36,9 @@ class Numbers(Strict):
     army_seconds: Seconds  # when an enemy that nobody has seen begins its army
     army_growth: Ratio  # worth a tick at that time
     army_growth_per_minute: Share
+    barracks_use: Share  # of the time, for which the enemy's barracks are at work
+    growth_per_worker: Annotated[float, Field(ge=0, le=0.4)]  # the most that it can pay for
+    trust_in_sight: Share  # how far each look at its mine brings the estimate down to what is seen
     greedy_growth: Ratio  # the factor for an enemy that was seen to be greedy
     rush_worth_per_worker: Annotated[float, Field(ge=0, le=600)]  # more than this is a rush
     rush_workers_per_barracks: Annotated[float, Field(ge=3, le=30)]  # and so is fewer than this
@@ -55,6 +58,7 @@ class Numbers(Strict):
     barracks_at: Workers
     workers_per_barracks: Annotated[float, Field(ge=2, le=30)]
     idle_gold: Annotated[float, Field(ge=500, le=8000)]
+    savings: Annotated[float, Field(ge=0, le=8000)]  # more, before it arms with no need
     # Defence.
     guard_ratio: Ratio  # of its army to the enemy's
     rush_guard_ratio: Ratio
@@ -65,32 +69,41 @@ class Numbers(Strict):
     teching_guard: Share  # of the guard, from its keep to its first mage, while nobody is coming
     leash_tiles: Annotated[float, Field(ge=4, le=30)]  # against an army that it cannot go out to
     sally_ratio: Ratio  # of its army to the attackers, with which it does go out
-    post_share: Share  # of the way from its hall to the rally
+    post_tiles: Annotated[float, Field(ge=8, le=30)]  # from its hall
+    largest_mob: Annotated[float, Field(ge=10, le=60)]
     # Technology, and the army.
-    upgrades_at: Workers
-    second_upgrades_at: Workers
+    archers_per_upgrade: Annotated[float, Field(ge=1, le=30)]
+    brawlers_per_upgrade: Annotated[float, Field(ge=1, le=30)]
     keep_at: Workers
     castle_at: Workers
     army_at: Workers  # from then, or from its castle, spare money goes into soldiers
     mage_towers: Annotated[float, Field(ge=1, le=6)]
+    first_mages: Few  # that it makes with no escort
     mage_share: Share
-    archer_share: Share
+    brawler_share: Share
+    # What each kind adds to that, or takes from it, if the enemy has nothing else.
+    brawlers_v_archers: Ratio
+    brawlers_v_riders: Ratio
+    brawlers_v_artillery: Ratio
+    archers_v_flyers: Ratio
     gryphon_share: Share
-    counter_weight: Few
     flyer_at: Workers
     # In their place, against a rush.
     rush_guard: Annotated[float, Field(ge=0, le=8000)]  # worth, beside the ratio's
     rush_barracks_at: Workers
-    rush_upgrades_at: Workers
-    rush_second_upgrades_at: Workers
     rush_keep_at: Workers
+    rush_castle_at: Workers
     rush_hall_at: Workers
     rush_army_at: Workers
     # Attack.
     mage_worth: Annotated[float, Field(ge=1, le=6)]  # as a multiple of its price
+    escorts_per_mage: Annotated[float, Field(ge=0.1, le=4)]  # that it needs to be worth that
+    kiting_worth: Ratio  # what an archer gains against footmen, as a multiple of its price
     upgrade_worth: Share  # what each adds to the army's
+    attack_first: Share
     attack_ratio: Ratio
     least_attack_worth: Worth
+    punish_army_at: Workers
     punish_ratio: Ratio  # against a greedy enemy
     least_punish_worth: Worth
     retreat_ratio: Ratio

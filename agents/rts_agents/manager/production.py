@@ -5,16 +5,13 @@ import math
 
 from rts_agents.manager.base import PRODUCTION, GameManager
 from rts_agents.manager.messages import Mix, Request, Schedule, Shares, SpareWorkers
-from rts_agents.manager.strategy import DEFENCE
+from rts_agents.manager.strategy import FARMS, MAGES
 from rts_agents.planner import daemon
 from rts_gym.game.commands import Refusal
-from rts_gym.game.knowledge import Place
 from rts_gym.game.player_view import PlayerView
 from rts_gym.game.state import MAX_UNITS
 
 _LACKS_MONEY = (Refusal.NEEDS_GOLD, Refusal.NEEDS_WOOD)
-
-type _Wish = tuple[str, int, Place | None]
 
 
 class Production(GameManager):
@@ -72,8 +69,6 @@ class Production(GameManager):
 class FarSightedProduction(GameManager):
     """Keeps food ahead of need, and leaves a queue that is worked through at every decision."""
 
-    FARM_PRIORITY = 14
-
     schedule: Schedule | None = None
 
     @daemon(priority=PRODUCTION)
@@ -81,16 +76,16 @@ class FarSightedProduction(GameManager):
         if not self.is_informed():
             return
         self.keep_food_ahead()
-        intel, requests = self.intel, []
-        for request in sorted(self.memory.all(Request), key=lambda request: -request.priority):
+        intel, can_build = self.intel, self.memory.has(SpareWorkers)
+        requests = self.next_soldiers()
+        for request in self.memory.all(Request):
             if intel.total(request.name) >= request.total:
                 self.memory.remove(request)
-            elif self.memory.has(SpareWorkers) or not self.items[request.name].needs_builder:
-                requests.append((request.name, request.total, request.near))
-        mages, others = self.next_soldiers()
-        urgent = sum(request.priority > DEFENCE for request in self.memory.all(Request))
+            elif can_build or not self.items[request.name].needs_builder:
+                requests.append(request)
+        requests.sort(key=lambda request: -request.priority)
         self.schedule = Schedule(
-            self.view.queue(requests[:urgent] + mages + requests[urgent:] + others)
+            self.view.queue((each.name, each.total, each.near) for each in requests)
         )
         self.memory.replace(self.schedule)
         self.between_cycles(self.view)
@@ -103,26 +98,30 @@ class FarSightedProduction(GameManager):
     def keep_food_ahead(self) -> None:
         """A farm takes longer to build than a unit to train."""
         intel, feeds = self.intel, self.view.rules.spec.buildings["farm"].feeds
-        trainers = intel.own["hall"] + sum(map(intel.coming.__getitem__, self.soldier_names))
+        shares, training = self.memory.first(Shares), sum(map(intel.coming.get, self.soldier_names))
+        trainers = intel.own["hall"] + max(
+            intel.total("barracks") if shares and shares.by_name else 0, training
+        )
         missing = self.numbers.food_per_trainer * trainers + 1 - self.view.spare_food
         farms = math.ceil(missing / feeds)
         if farms > 0 and intel.own["farm"] * feeds < MAX_UNITS and self.has("peasant", 3):
-            self.request("farm", intel.own["farm"] + farms, self.FARM_PRIORITY)
+            self.request("farm", intel.own["farm"] + farms, FARMS)
 
     @functools.cached_property
     def soldier_names(self) -> list[str]:
         return [name for name, item in self.items.items() if item.is_soldier]
 
-    def next_soldiers(self) -> tuple[list[_Wish], list[_Wish]]:
-        """Mages, who come before most requests; and as many others as can be trained at once."""
+    def next_soldiers(self) -> list[Request]:
+        """As many as can be trained before the next cycle, of the kinds furthest below their share."""
         shares, intel = self.memory.first(Shares), self.intel
-        wanted = dict(shares.by_name) if shares else {}
-        mage_share = wanted.pop("mage", 0)
-        mages = math.ceil(mage_share * (intel.soldiers + 2 * intel.own["barracks"])) + 1
-        wanted = {name: share for name, share in wanted.items() if self.is_unlocked(name)}
-        totals, wishes = {name: intel.total(name) for name in wanted}, []
-        for _ in range(intel.own["barracks"] + intel.own["aviary"] if wanted else 0):
-            name = min(wanted, key=lambda name: (totals[name] + 1) / wanted[name])
-            totals[name] += 1
-        wishes = [(name, total, None) for name, total in totals.items()]
-        return [("mage", mages, None)] * (mage_share > 0), wishes
+        if shares is None:
+            return []
+        wanted = {name: share for name, share in shares.by_name if self.is_unlocked(name)}
+        mages = self.numbers.first_mages + wanted.get("mage", 0) * (
+            intel.soldiers - intel.own["mage"]
+        )
+        requests = [Request("mage", round(mages), MAGES)] if wanted.pop("mage", 0) else []
+        totals = {name: intel.total(name) for name in wanted}
+        for _ in range(2 * intel.own["barracks"] + intel.own["aviary"] if wanted else 0):
+            totals[min(wanted, key=lambda name: (totals[name] + 1) / wanted[name])] += 1
+        return requests + [Request(name, total, shares.priority) for name, total in totals.items()]

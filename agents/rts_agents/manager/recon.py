@@ -4,6 +4,7 @@ import math
 
 from rts_agents.manager.base import INCOME, RECON, GameManager
 from rts_agents.manager.messages import EnemyPlan, EnemyStyle, Intel
+from rts_agents.manager.strategy_2008 import UPGRADES
 from rts_agents.modelling import Recogniser
 from rts_agents.planner import Act, Sequential, Step, Wait, daemon
 from rts_gym.game.player_view import PlayerView
@@ -58,6 +59,17 @@ class WaryRecon(Recon):
         seen, killed = self.strength(intel.enemy), self.view.worth_destroyed
         self.made_worth = max(self.made_worth, killed)
         intel.likely_enemy_worth = max(self.made_worth - killed, seen)
+        intel.strength = self.strength(intel.own) + self.bonus_worth()
+
+    def bonus_worth(self) -> float:
+        """Archers are worth more than their price against those whom they can kite."""
+        intel, numbers, items = self.intel, self.numbers, self.items
+        own, enemy = intel.own, intel.enemy
+        on_foot = (enemy["footman"] + 1) / (intel.enemy_soldiers + 1)
+        archers = own["archer"] * items["archer"].field_worth
+        arrows, swords = own["arrow_1"] + own["arrow_2"], sum(map(own.__getitem__, UPGRADES))
+        upgrades = archers * arrows + (intel.army_worth - archers) * swords
+        return archers * numbers.kiting_worth * on_foot + upgrades * numbers.upgrade_worth
 
     def reckon(self) -> None:
         tick = self.view.tick
@@ -125,12 +137,14 @@ class ModellingRecon(ScoutingRecon):
     DOUBTFUL = 0.4  # below this, a style that has been named is withdrawn
     STYLE_TICKS = 600  # between questions to the model
     WORKERS_A_MINUTE = 3.5  # fewer than a hall that never rests
+    GREEDY_WORKERS = 16  # with no barracks
+    BOOKS_TICKS = 9 * MINUTE
     TECH_SIGNS = ("keep", "castle", "stables", "aviary", "mage_tower")
 
     def __init__(self) -> None:
         self.recogniser = Recogniser()
         self.its_mines: dict[int, int] = {}  # by number, the gold in each at first
-        self.mined = 0
+        self.mined = self.read_at = 0
         self.capacity = 0.0  # the worth that its barracks can have trained
         self.plan = "balanced"
 
@@ -147,10 +161,10 @@ class ModellingRecon(ScoutingRecon):
         left = self.view.mine_gold
         mined = sum(gold - left[number] for number, gold in self.its_mines.items())
         if mined != self.mined:
-            self.mined = mined
+            self.mined, self.read_at = mined, self.view.tick
             self.balance_books()
-        elif self.plan == "rush" and not self.is_early():
-            self.name_plan(0)
+        if self.mined or self.intel.enemy_soldiers:
+            self.name_plan()
 
     def is_early(self) -> bool:
         return self.view.tick < self.numbers.rush_seconds * TICKS_PER_SECOND
@@ -174,26 +188,44 @@ class ModellingRecon(ScoutingRecon):
                 spent += count * items[name].gold
         unexplained = game.game.start_gold + self.mined - spent - numbers.unseen_gold
         worth = min(max(0.8 * unexplained, 0), self.capacity)  # the rest is the army's farms
-        has_one_mine = self.view.tick < 9 * MINUTE and enemy["hall"] + enemy["keep"] <= 1
-        self.made_worth = worth if has_one_mine else max(worth, self.made_worth)
-        self.name_plan(worth / max(workers, 1))
+        if self.view.tick > self.BOOKS_TICKS:  # it may have mines and barracks anywhere
+            self.made_worth = max(worth, self.made_worth)
+        elif enemy["hall"] + enemy["keep"] + enemy["castle"] > 1:
+            self.made_worth = min(max(worth, self.made_worth), self.capacity)
+        else:
+            self.made_worth = worth
+        known = self.strength(enemy) + self.view.worth_destroyed
+        self.made_worth -= numbers.trust_in_sight * max(self.made_worth - known, 0)
 
-    def name_plan(self, worth_per_worker: float) -> None:
-        enemy, limit = self.intel.enemy, self.numbers.rush_worth_per_worker
-        barracks = enemy["barracks"] * self.numbers.rush_workers_per_barracks
-        if self.is_early() and (worth_per_worker > limit or barracks > max(enemy["peasant"], 8)):
-            self.plan = "rush"
-        elif any(enemy[name] for name in self.TECH_SIGNS):
+    def name_plan(self) -> None:
+        enemy = self.intel.enemy
+        if any(enemy[name] for name in self.TECH_SIGNS):
             self.plan = "tech"
-        elif enemy["hall"] > 1 or (enemy["peasant"] > 14 and not enemy["barracks"]):
+        elif enemy["hall"] > 1 or (
+            enemy["peasant"] > self.GREEDY_WORKERS and not enemy["barracks"]
+        ):
             self.plan = "greed"
         else:
-            self.plan = "balanced"
+            self.plan = "rush" if self.is_early() and self.is_arming() else "balanced"
         self.tell(EnemyPlan(self.plan))
+
+    def is_arming(self) -> bool:
+        """Whether it has much of an army, or many barracks, for its workers."""
+        enemy, numbers = self.intel.enemy, self.numbers
+        workers = max(enemy["peasant"], self.intel.own["peasant"] / 2)
+        worth = max(self.made_worth, self.strength(enemy))
+        has_army = worth > numbers.rush_worth_per_worker * workers
+        return has_army or enemy["barracks"] * numbers.rush_workers_per_barracks > workers
 
     def growth(self) -> float:
         is_investing = self.plan in ("greed", "tech") and self.view.tick < 9 * MINUTE
-        return super().growth() * (self.numbers.greedy_growth if is_investing else 1)
+        usual = super().growth() * (self.numbers.greedy_growth if is_investing else 1)
+        pace = self.numbers.barracks_use * self.training_pace()
+        if not self.read_at:
+            return usual
+        unseen_minutes = (self.view.tick - self.read_at) / MINUTE
+        workers = self.intel.enemy["peasant"] + self.WORKERS_A_MINUTE * unseen_minutes
+        return min(max(usual, pace), self.numbers.growth_per_worker * workers)
 
     @daemon(priority=RECON - 1)
     def name_style(self) -> Step | None:

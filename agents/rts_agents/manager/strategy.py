@@ -6,7 +6,6 @@ import math
 import numpy as np
 
 from rts_agents.manager.base import STRATEGY
-from rts_agents.manager.counters import advantage
 from rts_agents.manager.messages import ArmyOrder, Ratio, Setback, Shares
 from rts_agents.manager.strategy_2008 import UPGRADES, Strategy
 from rts_agents.planner import Act, Parallel, Sequential, Step, Subgoal, Wait, daemon
@@ -14,20 +13,22 @@ from rts_gym.game.knowledge import Place
 from rts_gym.game.state import MAX_UNITS
 from rts_gym.game.terrain import Terrain
 
-# Priorities of requests. Farms have 14, and the army gets what is left.
-DEFENCE, TIERS, WORKERS, HALLS, TECH, CAPACITY = 12, 9, 8, 7, 6, 4
+# Priorities of requests.
+FARMS, MAGES, UPGRADE, DEFENCE, TIERS, WORKERS, ARMY, HALLS, TECH, CAPACITY = range(13, 3, -1)
 
 
 class PlanningStrategy(Strategy):
     """It keeps just enough of an army to be safe, and puts the rest into workers and mages."""
 
     MOST_BARRACKS, MOST_TOWERS = 10, 6
+    AT_BARRACKS = ("footman", "archer", "knight", "paladin", "ballista")
+    FEW_SOLDIERS = 3  # so few tell little of the enemy's army
     REGROUP_TICKS = 600
     REVIEW_TICKS = 600  # of expansions and of the army's mix
     FULL_ARMY = MAX_UNITS - 15  # units, with the workers
     LAST_CALL_TICKS = 20 * 1800  # before the time limit, from when it attacks at ever worse odds
 
-    mainstay = "footman"  # the soldier of which it makes most
+    mainstay = "archer"  # the soldier of which it makes most
 
     def achieve(self, name: str, total: int, priority: int) -> Step | None:
         """Get `name`, and beside it whatever it needs, in the same way."""
@@ -47,7 +48,7 @@ class PlanningStrategy(Strategy):
     def open_game(self) -> Step | None:
         return Sequential(
             Wait(self.is_time_for, "barracks").until(self.has, "barracks"),
-            Subgoal(self.achieve, "barracks", 1, WORKERS + 1),
+            Subgoal(self.achieve, "barracks", 1, TIERS),
         )
 
     @daemon(priority=STRATEGY)
@@ -75,7 +76,8 @@ class PlanningStrategy(Strategy):
     def is_arming(self) -> bool:
         """Soldiers eat, and the wood for their farms would be missed on the way to mages."""
         is_time = self.is_time_for("army") or self.has("mage_tower")
-        return self.has_opened and (is_time or self.is_attacking())
+        is_rich = self.view.gold > self.numbers.idle_gold + self.numbers.savings
+        return self.has_opened and (is_time or is_rich or self.is_attacking())
 
     def most_workers(self) -> int:
         return round(self.numbers.most_workers)
@@ -93,10 +95,15 @@ class PlanningStrategy(Strategy):
         planned = 1 + int(
             (intel.own["peasant"] - numbers.barracks_at) / numbers.workers_per_barracks
         )
-        is_rich = self.view.gold > numbers.idle_gold and self.view.spare_food > 0
-        wanted = max(planned, intel.own["barracks"] + is_rich, 1)
+        are_busy = sum(map(intel.coming.__getitem__, self.AT_BARRACKS)) >= intel.own["barracks"] - 1
+        is_rich = are_busy and self.view.gold > numbers.idle_gold
+        wanted = max(
+            planned, intel.own["barracks"] + is_rich * int(self.view.gold / numbers.idle_gold), 1
+        )
         self.request("barracks", min(wanted, self.MOST_BARRACKS), CAPACITY)
-        lacks_mages = intel.total("mage") < numbers.mage_share * (intel.soldiers + 4)
+        lacks_mages = (
+            intel.total("mage") < numbers.first_mages + numbers.mage_share * intel.soldiers
+        )
         if is_rich and lacks_mages and self.has("mage_tower"):
             self.request("mage_tower", min(intel.own["mage_tower"] + 1, self.MOST_TOWERS), TECH)
 
@@ -106,7 +113,7 @@ class PlanningStrategy(Strategy):
         if not self.is_informed():
             return
         intel, numbers = self.intel, self.numbers
-        own = self.army_strength() + self.strength(intel.coming)
+        own = self.intel.strength + self.strength(intel.coming)
         needed = self.wanted_guard()
         needed -= numbers.worker_worth * min(intel.own["peasant"], 30)
         if not intel.threat:
@@ -123,7 +130,9 @@ class PlanningStrategy(Strategy):
             if is_nearly_there or (intel.total("castle") and not self.has("mage_tower"))
             else DEFENCE
         )
-        self.request("barracks", min(max(barracks, 1), self.MOST_BARRACKS), priority - 1)
+        self.request("barracks", min(max(barracks, 1), self.MOST_BARRACKS), priority)
+        if not intel.total("lumber_mill"):
+            self.request("lumber_mill", 1, priority, self.woods)
         name = self.mainstay if self.is_unlocked(self.mainstay) else "footman"
         soldiers = min(math.ceil(missing / self.items[name].field_worth), intel.own["barracks"])
         self.request(name, intel.total(name) + soldiers, priority)
@@ -132,21 +141,31 @@ class PlanningStrategy(Strategy):
         ratio = self.numbers.alarm_guard_ratio if self.intel.threat else self.numbers.guard_ratio
         return ratio * self.intel.likely_enemy_worth
 
-    def army_strength(self) -> float:
-        own = self.intel.own
-        upgrades = sum(map(own.__getitem__, UPGRADES))
-        return self.strength(own) * (1 + self.numbers.upgrade_worth * upgrades)
+    @daemon(priority=STRATEGY)
+    def improve_archers(self) -> Step | None:
+        if not self.has_opened or self.has("arrow_2"):
+            return None
+        return Sequential(
+            Wait(self.has, "archer", round(self.numbers.archers_per_upgrade)),
+            self.together(UPGRADE, "arrow_1"),
+            Wait(self.has, "archer", round(2 * self.numbers.archers_per_upgrade)),
+            self.together(UPGRADE, "arrow_2"),
+        )
 
     @daemon(priority=STRATEGY)
-    def improve_army(self) -> Step | None:
+    def improve_brawlers(self) -> Step | None:
         if not self.has_opened or all(map(self.has, UPGRADES)):
             return None
         return Sequential(
-            Wait(self.is_time_for, "upgrades"),
-            self.together(DEFENCE + 1, "sword_1", "shield_1"),
-            Wait(self.is_time_for, "second_upgrades"),
-            self.together(DEFENCE + 1, "shield_2", "sword_2"),
+            Wait(self.has_brawlers, self.numbers.brawlers_per_upgrade),
+            self.together(UPGRADE, "sword_1", "shield_1"),
+            Wait(self.has_brawlers, 2 * self.numbers.brawlers_per_upgrade),
+            self.together(UPGRADE, "shield_2", "sword_2"),
         )
+
+    def has_brawlers(self, count: float) -> bool:
+        own = self.intel.own
+        return own["footman"] + own["knight"] + own["paladin"] >= count
 
     @daemon(priority=STRATEGY)
     def climb_tiers(self) -> Step | None:
@@ -156,7 +175,7 @@ class PlanningStrategy(Strategy):
         return Sequential(
             Wait(self.is_time_for, "keep"),
             self.together(TIERS, "stables", "blacksmith"),
-            Wait(self.has_workers, numbers.castle_at),
+            Wait(self.is_time_for, "castle"),
             Subgoal(self.achieve, "mage_tower", round(numbers.mage_towers), TIERS),
             Wait(self.has, "mage", 4),
             self.together(CAPACITY, "church"),
@@ -186,33 +205,40 @@ class PlanningStrategy(Strategy):
             self.request("hall", halls, HALLS)
 
     def choose_army(self) -> None:
-        """Its usual shares, shifted towards what the arena says beats the enemy's army."""
-        numbers, enemy = self.numbers, self.intel.enemy
-        weights = self.usual_shares()
-        for name in weights:
-            weights[name] *= math.exp(
-                numbers.counter_weight * advantage(self.view.rules, name, enemy)
-            )
-        total, mages = sum(weights.values()), numbers.mage_share * self.has("mage_tower")
-        shares = {name: (1 - mages) * weight / total for name, weight in weights.items()}
-        wanted = {name: share for name, share in shares.items() if share >= 0.1} | {"mage": mages}
-        for name in wanted.keys() - {"mage"}:
+        shares, numbers = self.army_shares(), self.numbers
+        self.mainstay = max(shares, key=shares.__getitem__)
+        shares = {name: round(share, 1) for name, share in shares.items() if share >= 0.1}
+        for name in shares:
             for need in self.items[name].needs:
                 self.request(need, 1, HALLS)
-        if wanted.get("archer", 0) > 0.3:
-            self.request("arrow_1", 1, CAPACITY)
+        if self.has("mage_tower"):
+            shares["mage"] = numbers.mage_share
         if self.has("keep") and self.has_workers(numbers.flyer_at):
             self.request("inventor", 1, TECH)
             self.request("flying_machine", 1, TECH + 1)
-        rounded = tuple((name, round(share, 1)) for name, share in wanted.items() if share)
-        self.mainstay = max(shares, key=shares.__getitem__)
-        self.tell(Shares(rounded if self.is_arming() else ()))
+        priority = DEFENCE if self.is_attacking() and numbers.attack_first > 0.5 else ARMY
+        self.tell(Shares(tuple(shares.items()) if self.is_arming() else (), priority))
 
-    def usual_shares(self) -> dict[str, float]:
+    def army_shares(self) -> dict[str, float]:
+        """Archers, who kite footmen and reach flyers; and brawlers for what they cannot kite."""
+        numbers, enemy = self.numbers, self.intel.enemy
+        seen = self.intel.enemy_soldiers + self.FEW_SOLDIERS
+        brawlers = (
+            numbers.brawler_share
+            + (
+                numbers.brawlers_v_archers * enemy["archer"]
+                + numbers.brawlers_v_riders * (enemy["knight"] + enemy["paladin"])
+                + numbers.brawlers_v_artillery * (enemy["ballista"] + enemy["mage"])
+                - numbers.archers_v_flyers * enemy["gryphon_rider"]
+            )
+            / seen
+        )
+        brawlers = min(max(brawlers, 0), 0.9)
         can_ride = self.has("stables") and self.has("blacksmith")
         brawler = "footman" if not can_ride else "paladin" if self.has("church") else "knight"
-        gryphons = self.numbers.gryphon_share * self.has("keep")
-        return {brawler: 1, "archer": self.numbers.archer_share, "gryphon_rider": gryphons}
+        is_sky_safe = self.has("keep") and not enemy["archer"] + enemy["mage"]
+        gryphons = numbers.gryphon_share * is_sky_safe
+        return {"archer": 1 - brawlers, brawler: brawlers, "gryphon_rider": gryphons}
 
     @daemon(priority=STRATEGY)
     def time_attack(self) -> Step | None:
@@ -227,7 +253,7 @@ class PlanningStrategy(Strategy):
 
     def is_strong_enough(self) -> bool:
         intel = self.intel
-        if intel.threat and intel.threat.strength > self.army_strength() / 4:
+        if intel.threat and intel.threat.strength > self.intel.strength / 4:
             return False
         if intel.soldiers + intel.own["peasant"] >= self.FULL_ARMY:
             return True
@@ -238,7 +264,7 @@ class PlanningStrategy(Strategy):
             n * self.items[k].field_worth for k, n in intel.enemy.items()
         )
         needed = max(ratio * (intel.likely_enemy_worth + max(towers, 0)), least)
-        return self.army_strength() >= max(patience * needed, 1)
+        return self.intel.strength >= max(patience * needed, 1)
 
     def attack_terms(self) -> tuple[float, float]:
         """The ratio to the enemy's army, and the least worth, with which to set out."""

@@ -24,7 +24,7 @@ class Team:
 
     name = "manager"
     vision: Literal["fog", "all"] = "fog"
-    THINK_TICKS = 300  # between cycles of the planner, unless a manager asks for one sooner
+    THINK_TICKS = 420  # between cycles of the planner, unless a manager asks for one sooner
     MANAGERS: ClassVar[dict[str, type[GameManager]]] = {
         "recon": ModellingRecon,
         "strategy": AdaptingStrategy,

@@ -141,7 +141,7 @@ def _take_seat(game: Game, player: Player, progress: Progress, numbers: Paramete
     player.habits.largest_mob = numbers.largest_mob
     player.habits.site_helpers = numbers.site_helpers
     for squad in player.squads:
-        squad.besieges = numbers.besieges == 1
+        squad.kites, squad.besieges = numbers.kites == 1, numbers.besieges == 1
     order_squad(game, player, ARMY, Stance.DEFEND, player.rally)
 
 

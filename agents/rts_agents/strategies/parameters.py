@@ -49,6 +49,7 @@ class Parameters:
     retreat_percent: I32
     wave_size: I32
     aims_at_mines: I32
+    kites: I32
     besieges: I32
     levy_percent: I32
     harassers: I32
@@ -97,6 +98,7 @@ LIMITS = {
     "retreat_percent": Limits(20, 0, 70),
     "wave_size": Limits(1, 1, 30),
     "aims_at_mines": Limits(0, 0, 1),
+    "kites": Limits(0, 0, 1),
     "besieges": Limits(0, 0, 1),
     "levy_percent": Limits(0, 0, 100),
     "harassers": Limits(0, 0, 10),

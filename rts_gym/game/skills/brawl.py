@@ -5,9 +5,10 @@ import numpy as np
 from rts_gym.compiled import kernel
 from rts_gym.game.grid import NOWHERE, centre_of, gap, near, squared_gap
 from rts_gym.game.harvest import nearest_depot
-from rts_gym.game.lookup import each, in_reach, is_alive, kind_of
-from rts_gym.game.skills.making import is_available, nearest_worker
-from rts_gym.game.skills.militia import HOME_TILES, LARGEST_MOB, draft, is_at_home, is_raider
+from rts_gym.game.lookup import each, in_reach, is_alive, kind_of, owner_of, unit_of
+from rts_gym.game.movement import step_away
+from rts_gym.game.skills.making import is_available, tiles_away
+from rts_gym.game.skills.militia import HOME_TILES, LARGEST_MOB, draft, flee, is_at_home, is_raider
 from rts_gym.game.state import ARMY, NO_SQUAD, NOBODY, Game, Order, Player, Unit
 from rts_gym.rules.damage import full_damage
 from rts_gym.rules.tables import TICKS_PER_SECOND, Domain, Kind, Resource, Role
@@ -17,6 +18,7 @@ CALL_TILES = HOME_TILES + 6  # workers this near the raid answer the call
 HELP_TILES = 8  # soldiers and towers this near it take part
 WANTED_ODDS = 2.0
 LEAST_ODDS = 1.1  # against soldiers, from whom it is better to run than to lose
+SPENT_PERCENT = 40  # of its hit points
 RANK_TILES = 3  # how far ahead of the others a worker may go
 
 
@@ -111,6 +113,34 @@ def _charge(game: Game, player: Player, place: int, needed: float) -> None:
 
 
 @kernel
+def _is_spent(player: Player, worker: Unit) -> bool:
+    return 100 * worker.hp <= SPENT_PERCENT * player.kinds[worker.kind].hp
+
+
+@kernel
+def leave_brawl(game: Game, worker: Unit) -> bool:
+    """A wounded worker digs as well as a whole one, so it makes way for the next."""
+    if not _is_spent(owner_of(game, worker), worker) or not is_alive(game, worker.foe):
+        return False
+    foe = unit_of(game, worker.foe)
+    if foe.role == Role.WORKER or not step_away(game, worker, foe):
+        return False
+    flee(game, worker, foe.tile)
+    return True
+
+
+@kernel
+def _fittest_near(game: Game, player: Player, place: int, takes_wounded: bool) -> Unit:
+    best, lowest = player.units[0], 1 << 30
+    for unit in each(player, Role.WORKER):
+        if is_available(player, unit) and (takes_wounded or not _is_spent(player, unit)):
+            tiles = tiles_away(game, player, unit, place, 1)
+            if tiles < lowest:
+                best, lowest = unit, tiles
+    return best
+
+
+@kernel
 def _count_within_call(player: Player, place: int) -> tuple[int, int]:
     """Those who fight, and those who could."""
     fighters, hands = 0, 0
@@ -143,7 +173,7 @@ def join_brawl(game: Game, player: Player) -> bool:
         return False
     odds = WANTED_ODDS if guards < raid else LEAST_ODDS
     for _ in range(int(min(odds * raid - guards, willing)) - fighters):
-        worker = nearest_worker(game, player, place, 1)
+        worker = _fittest_near(game, player, place, soldiers == 0)
         if worker.id != NOBODY:
             draft(game, worker, Order.ATTACK_MOVE, place, NOBODY)
     _charge(game, player, place, raid - guards)

@@ -1,15 +1,18 @@
 """The defence of the base by its workers: which danger is answered first."""
 
 from rts_gym.compiled import kernel
-from rts_gym.game.grid import NOWHERE, centre_of
+from rts_gym.game.grid import NOWHERE, centre_of, near
 from rts_gym.game.lookup import each
 from rts_gym.game.skills.brawl import join_brawl
 from rts_gym.game.skills.income import leave_towers_range
 from rts_gym.game.skills.intruders import NONE, count_towers, find_intruder, raze
-from rts_gym.game.skills.militia import ALARM_TICKS, dismiss, guard_workers, is_raider
+from rts_gym.game.skills.making import is_available
+from rts_gym.game.skills.militia import ALARM_TICKS, dismiss, flee, guard_workers, is_raider
 from rts_gym.game.state import NO_SQUAD, Game, Player
-from rts_gym.rules.tables import TICKS_PER_SECOND, Role
+from rts_gym.game.vision import is_current
+from rts_gym.rules.tables import TICKS_PER_SECOND, Domain, Role
 
+EVASION_TILES = 3
 LOOK_TICKS = 2 * TICKS_PER_SECOND  # between looks for the enemy's buildings
 
 
@@ -43,6 +46,22 @@ def _answer_intruders(game: Game, player: Player, are_workers_free: bool) -> boo
 
 
 @kernel
+def _evade_soldiers(game: Game, player: Player) -> None:
+    for sighting in player.sightings[: player.sighting_count]:
+        kind = player.kinds[sighting.kind]
+        is_danger = kind.role == Role.SOLDIER and kind.weapon.targets & Domain.LAND != 0
+        if is_danger and is_current(game, sighting):
+            tiles = min(kind.weapon.range, EVASION_TILES) + EVASION_TILES
+            for unit in each(player, Role.WORKER):
+                if (
+                    near(unit.tile, sighting.tile, tiles)
+                    and not unit.inside
+                    and is_available(player, unit)
+                ):
+                    flee(game, unit, sighting.tile)
+
+
+@kernel
 def defend_base(game: Game, player: Player) -> None:
     """Raiders come before buildings. Squads read `habits.intruder`, whatever the workers do."""
     habits = player.habits
@@ -62,5 +81,7 @@ def defend_base(game: Game, player: Player) -> None:
             dismiss(game, player, True)
         if is_alarmed or is_raided:
             guard_workers(game, player)
+    if habits.evades and habits.guards_workers:
+        _evade_soldiers(game, player)
     if is_free and game.tick % LOOK_TICKS == 0 and (is_alarmed or habits.intruder != NOWHERE):
         leave_towers_range(game, player)

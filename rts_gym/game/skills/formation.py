@@ -2,8 +2,8 @@
 
 from rts_gym.compiled import kernel
 from rts_gym.game.fields import UNREACHED, downhill
-from rts_gym.game.grid import STRAIGHT, x_of, y_of
-from rts_gym.game.lookup import clamped_tile, each
+from rts_gym.game.grid import NOWHERE, STRAIGHT, near, x_of, y_of
+from rts_gym.game.lookup import clamped_tile, each, enemy_of
 from rts_gym.game.skills.sites import NEAREST_FIRST
 from rts_gym.game.state import Game, Player, Unit
 from rts_gym.rules.tables import Domain, Role
@@ -17,6 +17,18 @@ SHOOTER_LEAD_TILES = 1
 @kernel
 def is_brawler(player: Player, unit: Unit) -> bool:
     return player.kinds[unit.kind].weapon.range == 1
+
+
+@kernel
+def along_road(game: Game, player: Player, tile: int, tiles: int) -> int:
+    """Go from a tile towards the enemy, until it is so far from home as the crow flies."""
+    to_enemy = enemy_of(game, player).from_home
+    while near(tile, player.start, tiles - 1):
+        ahead = downhill(player, to_enemy, tile, Domain.LAND)
+        if ahead == NOWHERE:
+            break
+        tile = ahead
+    return tile
 
 
 @kernel

@@ -25,6 +25,7 @@ WOOD_RESERVE = 250
 FEWEST_TO_CHOP = 5
 WOOD_EFFORT = 3.5  # a load of wood takes this many times as long as one of gold
 LATER_GOLD_PER_WORKER = 150  # about twenty seconds' work
+WOOD_PER_IDLE_GOLD = 0.4
 MOST_OF_A_REQUEST = 3
 LEAST_GOLD_PERCENT = 15
 SPREAD_TICKS = 60
@@ -131,6 +132,7 @@ def gold_percent_for(game: Game, player: Player, requests: Sequence[Request], us
         count = min(max(missing, 0), MOST_OF_A_REQUEST)
         weight = count if kind.requires & ~player.tech == 0 else count / 2
         gold, wood = gold + weight * kind.gold, wood + weight * kind.wood
+    wood += WOOD_PER_IDLE_GOLD * max(-gold, 0)  # it cannot be spent without
     later = LATER_GOLD_PER_WORKER * (workers + 1) / 100
     mining = max(gold + later * usual, later)
     chopping = max(WOOD_EFFORT * wood + later * (100 - usual), 0.0)

@@ -108,7 +108,7 @@ def _close_ranks(game: Game, player: Player, raider: Sighting) -> None:
 
 
 @kernel
-def _flee(game: Game, worker: Unit, danger: int) -> None:
+def flee(game: Game, worker: Unit, danger: int) -> None:
     x, y = x_of(worker.tile), y_of(worker.tile)
     across, down = x - x_of(danger), y - y_of(danger)
     stretch = max(FLIGHT_TILES // max(abs(across), abs(down), 1), 1)
@@ -136,4 +136,4 @@ def guard_workers(game: Game, player: Player) -> None:
     for unit in each(player, Role.WORKER):
         was_hit = unit.hit_at > max(game.tick - TICKS_PER_SECOND, 0)
         if was_hit and is_available(player, unit):
-            _flee(game, unit, alarm.hit_from)
+            flee(game, unit, alarm.hit_from)

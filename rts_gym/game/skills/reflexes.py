@@ -5,6 +5,7 @@ from rts_gym.game.combat import Preference, best_enemy
 from rts_gym.game.grid import NOWHERE, centre_of, gap, squared_gap
 from rts_gym.game.lookup import in_reach, kind_of, mana_of, owner_of, unit_of
 from rts_gym.game.movement import step_away
+from rts_gym.game.skills.brawl import leave_brawl
 from rts_gym.game.skills.siege import storm_from_afar
 from rts_gym.game.spells import heal, storm
 from rts_gym.game.state import NOBODY, Game, Order, Player, Unit
@@ -12,6 +13,7 @@ from rts_gym.game.vision import is_current
 from rts_gym.rules.tables import Effect, Role
 
 DANCE_TILES = 2  # a shooter backs away from a brawler this near
+KITE_TILES = 4
 HEAL_BELOW_PERCENT = 90
 STORMS_IN_TURN = 6  # at one building in fog, which may have fallen, before the next has its turn
 LEAST_HEALING = 5  # hit points: less is not worth a turn
@@ -27,11 +29,14 @@ def _focus_fire(game: Game, unit: Unit) -> None:
 
 @kernel
 def _dance(game: Game, unit: Unit) -> bool:
-    """Step back while the weapon reloads, if that costs no shot."""
-    kind = kind_of(game, unit)
-    if kind.weapon.range == 1 or unit.loaded_at - game.tick < kind.step_ticks:
+    """Step back while the weapon reloads, if that costs no shot. A squad that kites begins as soon
+    as a brawler is in range, and will put off a shot by half a step."""
+    kind, kites = kind_of(game, unit), owner_of(game, unit).squads[unit.squad].kites
+    ticks_needed = kind.step_ticks // 2 if kites else kind.step_ticks
+    if kind.weapon.range == 1 or unit.loaded_at - game.tick < ticks_needed:
         return False
-    brawler = best_enemy(game, unit, DANCE_TILES, Preference.NEAREST_BRAWLER)
+    tiles = min(kind.weapon.range, KITE_TILES) if kites else DANCE_TILES
+    brawler = best_enemy(game, unit, tiles, Preference.NEAREST_BRAWLER)
     return brawler != NOBODY and step_away(game, unit, unit_of(game, brawler))
 
 
@@ -90,6 +95,8 @@ def react(game: Game, unit: Unit) -> bool:
     is_at_liberty = unit.order == Order.STOP or unit.order == Order.ATTACK_MOVE
     if not is_at_liberty or unit.inside or unit.unfinished:
         return False
+    if unit.drafted and unit.order == Order.ATTACK_MOVE and leave_brawl(game, unit):
+        return True
     player, effect = owner_of(game, unit), kind_of(game, unit).spell.effect
     if effect == Effect.HEAL and _heal_a_friend(game, player, unit):
         return True

@@ -13,7 +13,7 @@ from rts_gym.game.vision import VISION_TICKS, is_current
 from rts_gym.rules.tables import Role
 
 LEAD_STEPS = 2  # a walker takes about so many before a storm falls
-LEAST_WORTH = 1500  # under a storm; with mana to spare, a fifth of it will do
+LEAST_WORTH = 1500  # under a storm; with mana to spare or a foe at hand, a fifth of it will do
 SPARE_MANA = 200
 FRIEND_WEIGHT = 2.0
 OVERKILL = 0.5  # of a spot's worth is left for each storm that is already on its way there
@@ -71,9 +71,9 @@ def _risk_to_friends(player: Player, tile: int, radius: int) -> float:
 
 
 @kernel
-def _best_spot(game: Game, player: Player, caster: Unit) -> tuple[int, float]:
+def _best_spot(game: Game, player: Player, caster: Unit, is_pressed: bool) -> tuple[int, float]:
     spell, best = kind_of(game, caster).spell, NOWHERE
-    highest = LEAST_WORTH / (5 if mana_of(game, caster) >= SPARE_MANA else 1)
+    highest = LEAST_WORTH / (5 if is_pressed or mana_of(game, caster) >= SPARE_MANA else 1)
     for sighting in player.sightings[: player.sighting_count]:
         tile = _where_it_will_be(game, player, sighting)
         if is_current(game, sighting) and in_reach(caster, tile, 1, spell.range):
@@ -88,16 +88,18 @@ def _best_spot(game: Game, player: Player, caster: Unit) -> tuple[int, float]:
 @kernel
 def storm_from_afar(game: Game, player: Player, caster: Unit) -> bool:
     """Returns whether the turn is used up: by a storm, a step back, or waiting at a distance."""
+    nearest = best_enemy(game, caster, STAND_OFF_TILES, Preference.NEAREST_THREAT)
+    threat = unit_of(game, nearest)
     if mana_of(game, caster) >= kind_of(game, caster).spell.mana:
-        tile, worth = _best_spot(game, player, caster)
+        tile, worth = _best_spot(game, player, caster, threat.role == Role.SOLDIER)
         if tile != NOWHERE and storm(game, caster, tile):
             if worth > LEAST_WORTH:
                 player.squads[caster.squad].shelled_at = game.tick
             return True
-    nearest = best_enemy(game, caster, STAND_OFF_TILES, Preference.NEAREST_THREAT)
-    if nearest == NOBODY:
+    is_loaded = game.tick >= caster.loaded_at
+    reach = kind_of(game, caster).weapon.range
+    if nearest == NOBODY or (is_loaded and in_reach(caster, threat.tile, threat.side, reach)):
         return False
-    threat = unit_of(game, nearest)
     safe_tiles = FLEE_TILES + kind_of(game, threat).weapon.range
     if gap(caster.tile, 1, threat.tile, threat.side) <= safe_tiles:
         return step_away(game, caster, threat)

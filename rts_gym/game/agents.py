@@ -47,6 +47,10 @@ class Agent(ABC):
     def controller(self, games: Any, rules: Rules) -> Controller:
         """Raises InputError if it cannot play by these rules."""
 
+    def draw(self, seed: int) -> Agent:
+        """Who plays the game of this seed: itself, unless it is a mixture of others."""
+        return self
+
     def decide_together(self, requests: list[Any]) -> None:
         """Given its controllers in any number of batches, each with a decision that is due."""
         for controller in requests:

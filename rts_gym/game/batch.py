@@ -49,8 +49,9 @@ class Batch:
         start_game(self.games, index, self.rules, game_map, seed, terms)
         for controller in self._all_controllers():
             controller.seats[index] = ABSENT
-        for controllers, (agent, seat, _) in zip(self._controllers, sides, strict=True):
-            if agent is not None:
+        for controllers, (choice, seat, _) in zip(self._controllers, sides, strict=True):
+            if choice is not None:
+                agent = choice.draw(seed)
                 if agent not in controllers:
                     with running_user_code(may_refuse=True):
                         controllers[agent] = agent.controller(self.games, self.rules)

@@ -29,19 +29,14 @@ _AGENTS = {
     "ppo": Entry("rts_agents.learned.builtin:ppo", "A policy trained by cloning and league play."),
     "ppo-v1": Entry("rts_agents.learned.builtin:ppo_v1", "The first `ppo`, which never changes."),
     "ladder": Entry("rts_agents.ladder:ladder", "One of the ten levels, drawn for each game."),
-    **{
-        f"level-{number}": Entry(
-            f"rts_agents.ladder:level_{number}", f"Level {number} of the ladder."
-        )
-        for number in range(1, 11)
-    },
 }
+_LEVELS = {f"level-{number}": f"Level {number} of the ladder." for number in range(1, 11)}
 
 
 def agent_names() -> dict[str, str]:
     """The built-in agents, with a line on each."""
     orders = {name: agent.description for name, agent in _toml_agents().items()}
-    return orders | {name: entry.description for name, entry in _AGENTS.items()}
+    return orders | {name: entry.description for name, entry in _AGENTS.items()} | _LEVELS
 
 
 def _toml_agents() -> dict[str, Any]:
@@ -49,8 +44,8 @@ def _toml_agents() -> dict[str, Any]:
 
 
 def load_agent(choice: Any) -> Agent:
-    """An agent from a name, a build order's or strategy's .toml file, a training run's folder, `module:attr`,
-    `file.py:Class`, or a class or object with an `act(view)` method."""
+    """An agent from a name, a build order's or strategy's .toml file, a training run's folder,
+    `module:attr`, `file.py:Class`, or a class or object with an `act(view)` method."""
     found = resolve_agent(os.fspath(choice)) if isinstance(choice, str | os.PathLike) else choice
     if isinstance(found, type):
         found = instantiate(found)
@@ -68,6 +63,8 @@ def resolve_agent(text: str) -> Any:
     """What a name, file or import path stands for, which may not be an agent."""
     if text in _AGENTS:
         return pkgutil.resolve_name(_AGENTS[text].target)
+    if text in _LEVELS:
+        return pkgutil.resolve_name("rts_agents.ladder:LEVELS")[list(_LEVELS).index(text)]
     if ":" not in text and text in _toml_agents():
         return _toml_agents()[text]
     if text.lower().endswith(".toml"):

@@ -1,4 +1,4 @@
-"""The trained policies that have names in the full game. docs/baselines.md tells how they were made."""
+"""The trained policies that have names in the full game; see docs/baselines.md."""
 
 from rts_agents.learned.storage import SHIPPED, as_agent, read_policy
 

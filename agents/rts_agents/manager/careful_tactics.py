@@ -116,7 +116,10 @@ class CarefulTactics(Tactics):
         attackers = max(intel.threat.strength, intel.likely_enemy_worth / 2) if intel.threat else 0
         is_free = intel.strength >= numbers.sally_ratio * attackers
         leash = None if is_free else round(numbers.leash_tiles + math.sqrt(intel.soldiers) / 2)
-        post = self.post()
+        post, enemy = self.post(), intel.enemy
+        is_near = intel.threat and math.dist(intel.threat.place, post) < numbers.charge_tiles
+        if intel.threat and is_near and enemy["mage"] + enemy["ballista"] > intel.own["mage"]:
+            post, leash = intel.threat.place, None  # to stand still would be to be shelled
         if (post, leash) != self.guarding or view.squad().stance != Stance.DEFEND:
             self.guarding = post, leash
             view.defend(post)

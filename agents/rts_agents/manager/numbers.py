@@ -68,6 +68,7 @@ class Numbers(Strict):
     guard_per_barracks: Annotated[float, Field(ge=300, le=8000)]  # of worth that is missing
     teching_guard: Share  # of the guard, from its keep to its first mage, while nobody is coming
     leash_tiles: Annotated[float, Field(ge=4, le=30)]  # against an army that it cannot go out to
+    charge_tiles: Annotated[float, Field(ge=0, le=40)]  # at which it goes for artillery
     sally_ratio: Ratio  # of its army to the attackers, with which it does go out
     post_tiles: Annotated[float, Field(ge=8, le=30)]  # from its hall
     largest_mob: Annotated[float, Field(ge=10, le=60)]

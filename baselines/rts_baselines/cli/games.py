@@ -67,7 +67,10 @@ def evaluate(
     agent: Annotated[str, Argument(help=AGENT_HELP)],
     suite: Annotated[
         str,
-        Option(help="full-v0, managers-v0, styles-v0, hard-v0, units-v0, micro-v0, classify-v0"),
+        Option(
+            help="ladder-v0, attacks-v0, full-v0, managers-v0, styles-v0, hard-v0, units-v0, "
+            "micro-v0 or classify-v0."
+        ),
     ] = "full-v0",
     games: Annotated[
         int | None, Option(min=1, help="Games a pairing.", show_default="200; 100 with --experts")

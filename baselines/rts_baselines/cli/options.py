@@ -14,7 +14,7 @@ from rts_baselines.tables import as_text
 from rts_gym.game.splits import Split
 
 INTERRUPTED = 130  # the exit code after Ctrl-C
-AGENT_HELP = "A name, a build order's .toml, a run's folder, module:attr or file.py:Class."
+AGENT_HELP = "A name, a .toml file, a run's folder, module:attr or file.py:Class."
 
 Force = Annotated[bool, Option("--force", help="Replace files that exist.")]
 Jobs = Annotated[int, Option(min=1, help="Processes to play in. It changes no result.")]

@@ -50,7 +50,7 @@ def evaluate(
     plan = named("suite", suite, SUITES)
     if games is None:
         games = plan.expert_games if experts else plan.games
-    trials = plan.varied(_listed(opponents), _listed(maps), _listed(scenarios))
+    trials = plan.varied(_listed(opponents), _listed(maps), _listed(scenarios), split)
     venue = VENUES[plan.env_id](rules)
     pairings = _pairings(agent, trials, plan.experts if experts else ())
     # All are prepared now, so that a misspelt name does not waste the games before it.
@@ -66,8 +66,8 @@ def evaluate(
         kept = Checkpoints(journal, venue, games, split)
         plays = [kept.once(*pairing, play) for pairing, play in zip(pairings, plays, strict=True)]
     matches = _told_apart([play() for play in _tracked(plays)], pairings)
-    terms = tuple(trials), games, split, venue.rules.digest
-    standard = terms == (plan.trials, plan.games, "test", type(venue)().rules.digest)
+    terms = trials, games, split, venue.rules.digest
+    standard = terms == (plan.varied(), plan.games, "test", type(venue)().rules.digest)
     standard &= not venue.changes_game(sides[0][0])
     return Evaluation(suite, split, venue.rules.digest, standard, matches, agent_digest=files)
 

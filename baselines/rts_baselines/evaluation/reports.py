@@ -5,14 +5,16 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 import pydantic
 from rich.console import Group
 from rich.text import Text
 
 from rts_baselines.csv_files import write_csv
+from rts_baselines.evaluation.suites import LEVELS
 from rts_baselines.matches import Match, Player
+from rts_baselines.matches.results import wilson_interval
 from rts_baselines.matches.tables import scores_table
 from rts_baselines.tables import as_text
 from rts_gym import __version__
@@ -83,6 +85,19 @@ def set_aside(paths: Iterable[Path], folder: Path) -> None:
             path.rename(place / path.name)
 
 
+class LadderScore(NamedTuple):
+    score: float  # the share of all games that were won
+    interval: tuple[float, float]
+    level: int  # it won most games against this one and each below it; 0 if there is none
+
+    def __str__(self) -> str:
+        low, high = self.interval
+        return (
+            f"Ladder score: {self.score:.1%} ({100 * low:.1f}-{high:.1%}). "
+            f"Highest level beaten: {self.level or 'none'}."
+        )
+
+
 @dataclass(frozen=True)
 class Evaluation(Report):
     """Matches over one list of games."""
@@ -96,6 +111,22 @@ class Evaluation(Report):
         own = (match for match in self.matches if match.agent == self.matches[0].agent)
         return {match.opponent.name: match.win_rate for match in own}
 
+    @property
+    def ladder(self) -> LadderScore | None:
+        """If the agent has played all the levels."""
+        own = {
+            each.opponent.name: each for each in self.matches if each.agent == self.matches[0].agent
+        }
+        if not own.keys() >= set(LEVELS):
+            return None
+        matches = [own[level] for level in LEVELS]
+        wins, games = (
+            sum(each.count("win") for each in matches),
+            sum(len(each.records) for each in matches),
+        )
+        beaten = list(itertools.takewhile(lambda match: match.win_rate > 0.5, matches))
+        return LadderScore(wins / games, wilson_interval(wins, games), len(beaten))
+
     def rows(self) -> list[dict[str, Any]]:
         return [
             _columns("agent", match.agent)
@@ -108,13 +139,16 @@ class Evaluation(Report):
 
     def summary(self) -> dict[str, Any]:
         results = [match.summary() for match in self.matches]
-        return super().summary() | {"standard": self.standard, "results": results}
+        ladder = {"ladder": self.ladder._asdict()} if self.ladder else {}
+        return super().summary() | {"standard": self.standard, **ladder, "results": results}
 
     def __rich__(self) -> Group:
         suite = self.suite if self.standard else f"A variant of {self.suite}"
         games = f"{len(self.matches[0].records)} {self.split} games a row"
         title = Text(f"{suite}: {games}, rules {self.rules_digest}, agents r{AGENTS_REVISION}")
-        return Group(title, "", scores_table(self.matches))
+        return Group(
+            title, "", scores_table(self.matches), *(["", str(self.ladder)] if self.ladder else [])
+        )
 
 
 def _columns(side: str, player: Player) -> dict[str, Any]:

@@ -7,10 +7,14 @@ from rts_baselines.matches import Arena, FullGame, FullUnits
 from rts_gym.envs.classify.styles import STYLES
 from rts_gym.errors import InputError
 from rts_gym.game.maps import MapSpec
+from rts_gym.game.splits import Split
 
 FULL_GAME, FULL_UNITS, MICRO = FullGame.env_id, FullUnits.env_id, Arena.env_id
 RUSHES = ("soldiers-rush", "knights-rush", "knights-rush-2004")
 MANAGERS = ("manager", "manager-macro", "manager-2008")
+ATTACKS = ("worker-rush", "tower-rush", "footman-mass", "fast-expand")
+LEVELS = tuple(f"level-{number}" for number in range(1, 11))
+SIZES = ("small", "medium", "large")
 SEARCHES = ("alpha-beta", "uct", "portfolio", "tactician")
 
 
@@ -33,12 +37,18 @@ class Suite(NamedTuple):
     games: int = 200  # in each trial
     experts: tuple[str, ...] = MANAGERS
     expert_games: int = 100  # fewer, as the experts are slow
+    held_out: tuple[Any, ...] = ()  # further places, in test games only
 
     def varied(
-        self, opponents: Sequence[Any] = (), maps: Sequence[Any] = (), scenarios: Sequence[Any] = ()
+        self,
+        opponents: Sequence[Any] = (),
+        maps: Sequence[Any] = (),
+        scenarios: Sequence[Any] = (),
+        split: Split = "test",
     ) -> list[Trial]:
         """The trials, with whichever of these are given in place of their own."""
-        trials = list(self.trials)
+        further = self.held_out if split == "test" else ()
+        trials = [trial._replace(places=trial.places + further) for trial in self.trials]
         if scenarios:
             if self.env_id != MICRO:
                 raise InputError("scenarios are for the suite micro-v0")
@@ -67,7 +77,19 @@ def _fight(scenario: Any) -> Trial:
 _OPEN_FIELD = MapSpec(size=64, base_distance=40, chokes=0)
 _POOR_HOME = MapSpec(size=112, mines=4, home_gold=12_000)
 
+# An open plain, a single pass, an island, and a map with little gold.
+_TEST_SHAPES = (
+    MapSpec(size=80, chokes=0, mines=3),
+    MapSpec(size=104, chokes=1, mines=4),
+    MapSpec(size=112, sea=True, mines=3),
+    MapSpec(size=88, mines=2, home_gold=40_000, expansion_gold=40_000),
+)
+
 SUITES = {
+    "ladder-v0": Suite(
+        FULL_GAME, tuple(Trial(level, SIZES) for level in LEVELS), experts=(), held_out=_TEST_SHAPES
+    ),
+    "attacks-v0": Suite(FULL_GAME, tuple(Trial(attack, SIZES) for attack in ATTACKS)),
     "full-v0": Suite(FULL_GAME, tuple(map(Trial, RUSHES))),
     "managers-v0": Suite(FULL_GAME, tuple(map(Trial, MANAGERS)), experts=()),
     "styles-v0": Suite(FULL_GAME, tuple(Trial(style, ("coast",)) for style in STYLES)),

@@ -9,7 +9,7 @@ import numpy as np
 import pydantic
 
 from rts_gym.envs.curriculum import BaseCurriculum, Choices
-from rts_gym.errors import InputError
+from rts_gym.errors import InputError, running_user_code
 from rts_gym.files import Strict, validated
 from rts_gym.game.agents import Agent
 from rts_gym.game.batch import Batch
@@ -93,7 +93,8 @@ class Curriculum(BaseCurriculum[Task, _LoadedTask]):
 def able_agent(choice: Any, rules: Rules) -> Agent:
     """The agent, or an InputError if it cannot play by these rules."""
     agent = load_agent(choice)
-    agent.controller(Batch(0, rules).games, rules)
+    with running_user_code(may_refuse=True):
+        agent.controller(Batch(0, rules).games, rules)
     return agent
 
 

@@ -1,6 +1,5 @@
 """The train command, which train.py runs too."""
 
-import atexit
 import contextlib
 import gc
 import itertools
@@ -117,7 +116,6 @@ def train(
         raise InputError("--resume keeps a run's options; only its budget and device can change")
     if not resume:
         check_agents(*(opponents or []), *filter(None, [expert]), in_arena=in_arena)
-    atexit.register(gc.freeze)  # or exiting spends most of a second on the libraries' objects
     budget = _budget(_given(minutes=minutes, steps=steps))
     config = _configured(budget, {} if resume else options | _given(device=device))
     terms = {"games": games, "split": split, "jobs": jobs or joblib.cpu_count()}
@@ -208,6 +206,8 @@ def _learn(run: Run) -> None:
         words = itertools.chain(["--resume", str(run.folder)], *code_in(run.config))
         print(f"Stopped at {run.steps:,} steps. Continue with {shlex.join(words)}", file=sys.stderr)
         raise Exit(INTERRUPTED) from None
+    finally:
+        gc.unfreeze()  # or they outlive the interpreter, and triton's bindings report them as leaks
 
 
 def _check_benchmark(run: Run, terms: dict[str, Any], with_experts: bool) -> None:

@@ -39,7 +39,7 @@ def train(
     algo: Annotated[
         str | None,
         Option(
-            help="maskable-ppo, ppo, a2c, dqn, cloned-ppo or league-ppo.",
+            help="maskable-ppo, ppo, a2c, dqn, cloned-ppo, league-ppo or exploiter-ppo.",
             show_default="maskable-ppo",
         ),
     ] = None,

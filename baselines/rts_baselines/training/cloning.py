@@ -9,10 +9,12 @@ from typing import Any
 
 import torch
 
+from rts_agents.learned import Policy
 from rts_baselines.datasets import joined
 from rts_baselines.demonstrations import Demonstration, demonstrate
 from rts_baselines.training.run import Run
-from rts_baselines.training.settings import CloningSettings
+from rts_baselines.training.settings import CloningSettings, WarmStartSettings
+from rts_baselines.training.warm_start import starting_policy, take_over
 
 BATCH_SIZE = 256
 LEARNING_RATE = 2e-3
@@ -21,12 +23,10 @@ FIRST_SEED = 2**39  # of a run's env seeds, of which its own games take the lowe
 
 def clone(run: Run, settings: CloningSettings) -> Iterator[str]:
     """Teach the run's policy, with a line of progress after each round."""
-    options = {key: value for key, value in run.config.env_keywords.items() if key != "threads"}
     games: list[Demonstration] = []
     for number in range(settings.rounds):
-        first = run.first_env_seed + FIRST_SEED + len(games)
         pupil = run.policy() if games else None
-        played = demonstrate(settings.expert, options, range(first, first + settings.games), pupil)
+        played = _play(run, settings.expert, len(games), settings.games, pupil)
         games += played
         if number == 0:
             run.normalizer.obs_rms.update(joined(games)["observations"])
@@ -36,6 +36,23 @@ def clone(run: Run, settings: CloningSettings) -> Iterator[str]:
             f"Cloning, round {number + 1} of {settings.rounds}: the "
             f"{'learner' if pupil else 'expert'} won {wins} of {len(played)}; loss {loss:.3f}"
         )
+
+
+def copy_weights(run: Run, settings: WarmStartSettings) -> Iterator[str]:
+    """An expert that is a network of the learner's shape needs no imitating."""
+    policy = starting_policy(run.config.settings, run.config.env_keywords.get("rules"))
+    played = _play(run, settings.policy, 0, settings.games)
+    take_over(run.model, policy, joined(played)["observations"])
+    wins = sum(game.info["outcome"] == "win" for game in played)
+    yield f"Starting from {settings.policy}, which won {wins} of {len(played)}."
+
+
+def _play(
+    run: Run, expert: str, earlier: int, count: int, pupil: Policy | None = None
+) -> list[Demonstration]:
+    options = {key: value for key, value in run.config.env_keywords.items() if key != "threads"}
+    first = run.first_env_seed + FIRST_SEED + earlier
+    return demonstrate(expert, options, range(first, first + count), pupil)
 
 
 def _fit(run: Run, steps: dict[str, Any], epochs: int) -> float:

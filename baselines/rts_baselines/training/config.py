@@ -62,6 +62,12 @@ class RunConfig(Strict):
             raise InputError(f"cloning and leagues are for {FULL_GAME}")
         if cloning and (self.assist or self.base != "maskable-ppo"):
             raise InputError("cloning teaches macro actions to maskable-ppo, without --assist")
+        is_plain = (self.env_id, self.base) == (FULL_GAME, "maskable-ppo")
+        if self.settings.warm_start and (not is_plain or cloning or self.assist or self.observe):
+            raise InputError(
+                f"a warm start is for maskable-ppo on {FULL_GAME}, without cloning, --assist or "
+                "--observe"
+            )
         return self
 
     @property

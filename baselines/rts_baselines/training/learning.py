@@ -16,13 +16,12 @@ from stable_baselines3.common.logger import Logger, TensorBoardOutputFormat
 from tensorboard.compat.proto.event_pb2 import Event, SessionLog
 
 from rts_baselines.evaluation.reports import set_aside
-from rts_baselines.training.cloning import clone
+from rts_baselines.training.cloning import clone, copy_weights
 from rts_baselines.training.episodes import Episode
 from rts_baselines.training.folder import TENSORBOARD_FOLDER, locked, result_files
 from rts_baselines.training.league import League
 from rts_baselines.training.models import freeze_actor, schedule_by
 from rts_baselines.training.run import Run
-from rts_baselines.training.settings import CloningSettings
 
 SECONDS_BETWEEN_REPORTS = 1
 SECONDS_BETWEEN_CHECKPOINTS = 30
@@ -31,6 +30,7 @@ SECONDS_BETWEEN_CHECKPOINTS = 30
 def learn(run: Run, shows_bar: bool = True) -> None:
     """Train until the budget is spent. The run is saved however this ends, Ctrl-C included."""
     model, step_limit = run.model, run.config.budget.steps or sys.maxsize
+    settings = run.config.settings
     schedule_by(model, lambda: run.share_left)
     run.envs.seed(run.first_env_seed)
     with locked(run.folder), contextlib.ExitStack() as stack:
@@ -39,8 +39,10 @@ def learn(run: Run, shows_bar: bool = True) -> None:
         model.set_logger(_tensorboard_logger(run))
         for cleanup in (run.envs.close, model.logger.close, run.save):
             stack.callback(cleanup)
-        if run.config.settings.cloning and run.seconds == 0:
-            _clone(run, run.config.settings.cloning)
+        if settings.cloning and run.seconds == 0:
+            _pretrain(run, clone(run, settings.cloning))
+        if settings.warm_start and run.seconds == 0:
+            _pretrain(run, copy_weights(run, settings.warm_start))
         if run.share_left > 0:
             monitor = _Monitor(run, stack.enter_context(_progress_bar(shows_bar)))
             model.learn(step_limit - run.steps, monitor, reset_num_timesteps=False)
@@ -54,10 +56,10 @@ def _tensorboard_logger(run: Run) -> Logger:
     return Logger(None, [output])
 
 
-def _clone(run: Run, settings: CloningSettings) -> None:
+def _pretrain(run: Run, statuses: Iterable[str]) -> None:
     """Its time counts towards a budget of minutes, but its games are not among the steps."""
     start, cpu_start = time.monotonic(), time.process_time()
-    for status in clone(run, settings):
+    for status in statuses:
         print(status, file=sys.stderr)
     run.seconds, run.cpu_seconds = time.monotonic() - start, time.process_time() - cpu_start
     run.save()
@@ -90,8 +92,8 @@ class _Monitor(BaseCallback):
 
     def _on_rollout_start(self) -> None:
         run, league = self.run, self.run.curriculum
-        if cloning := run.config.settings.cloning:
-            freeze_actor(run.model, run.steps < cloning.critic_only_steps)
+        if pretraining := run.config.settings.cloning or run.config.settings.warm_start:
+            freeze_actor(run.model, run.steps < pretraining.critic_only_steps)
         # Between rollouts, where every step that is counted has been learnt from.
         if isinstance(league, League) and league.is_due(run.steps):
             self._checkpoint()  # so that a kill leaves no self that is newer than the checkpoint

@@ -47,9 +47,9 @@ class WeightedReward(VecEnvWrapper):
 class FadingHandicap(VecEnvWrapper):
     """Lowers an opponent's handicap with each game that the learner wins, and raises it otherwise.
 
-    So the learner wins about half of its games, and can tell good play from bad, until it needs no
-    help. It ends at `final`, the env's own handicap. A game's last info gets the `handicap` that it
-    was played with.
+    So the learner wins a steady share of its games, and can tell good play from bad, until it needs
+    no help. It ends at `final`, the env's own handicap. A game's last info gets the `handicap` that
+    it was played with.
     """
 
     spare_need = 0.02  # added to an opponent's setbacks, so that none is forgotten
@@ -86,7 +86,7 @@ class FadingHandicap(VecEnvWrapper):
     def record(self, opponent: str, has_won: bool) -> None:
         self.setbacks[opponent] += ((not has_won) - self.setbacks[opponent]) / MEMORY_GAMES
         if opponent in self.handicaps:
-            step = -self.settings.step if has_won else self.settings.step
+            step = 2 * self.settings.step * (self.settings.win_rate - has_won)
             handicap = min(max(self.handicaps[opponent] + step, self.final), self.first)
             self.handicaps[opponent] = round(handicap, 6)
 

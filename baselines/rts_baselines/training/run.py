@@ -44,6 +44,7 @@ from rts_baselines.training.lessons import FadingHandicap, WeightedReward, told_
 from rts_baselines.training.models import build_model
 from rts_baselines.training.ppo import LeanMaskablePolicy
 from rts_baselines.training.sources import absolute, code_in, file_digests, same_code
+from rts_baselines.training.warm_start import starting_policy
 from rts_baselines.vec_env import SB3VecEnv, make_vec_env
 from rts_gym import __version__
 from rts_gym.envs.units.tasks import UnitsOptions
@@ -62,6 +63,8 @@ class Run:
         self.folder = folder
         opponents = _opponents(config)
         self.envs = _make_envs(config, opponents)
+        if config.settings.warm_start:  # to refuse one that does not fit at once
+            starting_policy(config.settings, self._env_attribute("rules"))
         self.curriculum = _curriculum(config, self.envs, opponents, folder)
         self.model = build_model(config, WeightedReward(self.curriculum, config.aids.reward))
         self.seconds = 0.0  # spent learning, over all sittings

@@ -39,7 +39,8 @@ class RewardSettings(Strict):
 
 class HandicapSettings(Strict):
     start: Share = 0.0
-    step: Share = 0.0  # the change after each game
+    step: Share = 0.0  # the change after each game, at the default `win_rate`
+    win_rate: Share = 0.5  # the learner's, at which the handicap holds steady
     # The step from which it meets most the opponents that it beats least; 0 for never.
     focus_after: pydantic.NonNegativeInt = 0
 
@@ -58,6 +59,12 @@ class CloningSettings(Strict):
     games: Count  # a round
     epochs: Count  # after each round, over all the games so far
     # An untrained critic's advantages are noise, which would undo the cloning.
+    critic_only_steps: pydantic.NonNegativeInt = 0
+
+
+class WarmStartSettings(Strict):
+    policy: str  # a built-in one, whose weights the actor starts with
+    games: Count  # that it plays first, for the normaliser's statistics
     critic_only_steps: pydantic.NonNegativeInt = 0
 
 
@@ -106,6 +113,7 @@ class AlgorithmSettings(Strict):
     torch_threads: Count = pydantic.Field(default=1, le=256)
     keywords: Keywords = {}
     cloning: CloningSettings | None = None
+    warm_start: WarmStartSettings | None = None
     league: LeagueSettings | None = None
 
     @pydantic.field_validator("hidden_sizes")

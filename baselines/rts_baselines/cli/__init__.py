@@ -11,6 +11,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from rts_baselines.cli.cases import teach
+from rts_baselines.cli.exploit import exploit
 from rts_baselines.cli.fuzzy import learn_measure
 from rts_baselines.cli.games import evaluate, list_names, match
 from rts_baselines.cli.modelling import dataset, learn_styles
@@ -31,6 +32,7 @@ COMMANDS: Commands = {
     "train": train,
     "evaluate": evaluate,
     "match": match,
+    "exploit": exploit,
     "tournament": tournament,
     "watch": watch,
     "play": play,

@@ -38,22 +38,20 @@ class PlayerView(Knowledge):
 
     def queue(self, requests: Iterable[tuple[str, int, Place | None]]) -> Queue:
         """For `make_in_order`: each a name, the total wanted, and where to build, if it matters."""
-        kind, tile = self.rules.kind, self._tile
-        rows = [
-            (kind(name), checked("total", total, 0, 999), tile(near))
-            for name, total, near in requests
-        ]
+        rows = [self._request(request) for request in requests]
         queue = new_records(Request, len(rows))
         queue[:] = rows
         return Queue(queue)
 
     def make_in_order(self, queue: Queue) -> None:
         """Make all that can be paid for, without the money that earlier requests are saving."""
-        call_make_in_order(*self._at, queue.requests)
+        # A copy, as a request with no site is struck out, and may find one at the next decision.
+        call_make_in_order(*self._at, _requests_of(queue).copy())
 
     def gold_percent_for(self, queue: Queue, usual: int) -> int:
         """A share of miners near the usual one, which brings in the wood that a queue needs."""
-        return call_gold_percent_for(*self._at, queue.requests, checked("usual", usual, 0, 100))
+        usual = checked("usual", usual, 0, 100)
+        return call_gold_percent_for(*self._at, _requests_of(queue), usual)
 
     def set_gold_percent(self, percent: int) -> None:
         """The share of the workers that mine; the others chop."""
@@ -139,8 +137,21 @@ class PlayerView(Knowledge):
     def _post(self, place: Place | None) -> Place:
         return self.rally if place is None else place
 
+    def _request(self, request: tuple[str, int, Place | None]) -> tuple[int, int, int]:
+        try:
+            name, total, near = request
+        except TypeError, ValueError:
+            raise InputError(f"a request is (name, total, place), not {request!r}") from None
+        return self.rules.kind(name), checked("total", total, 0, 999), self._tile(near)
+
     def _order_squad(self, squad: int, stance: Stance, place: Place | None) -> None:
         call_order_squad(*self._at, checked_squad(squad), stance.value, self._tile(place))
+
+
+def _requests_of(queue: Queue) -> Any:
+    if not isinstance(queue, Queue):
+        raise TypeError(f"give what view.queue(requests) returns, not {queue!r}")
+    return queue.requests
 
 
 def _checked_id(value: int) -> int:

@@ -6,7 +6,7 @@ tick still strikes in it, whichever seat went first.
 
 from rts_gym.compiled import kernel
 from rts_gym.compiled.random import random_below
-from rts_gym.game.grid import STEP_OFFSETS, gap, nearest_tile, x_of, y_of
+from rts_gym.game.grid import STEP_OFFSETS, centre_of, gap, nearest_tile, x_of, y_of
 from rts_gym.game.lookup import (
     clamped_tile,
     enemy_of,
@@ -66,7 +66,7 @@ def _kill(game: Game, shot: Shot, victim: Unit) -> None:
     player.tally.units_lost += 1
     if victim.unfinished:
         lost = player.lost_sites[player.tally.sites_lost % LOST_SITES]
-        lost.tick, lost.tile = game.tick, victim.tile
+        lost.tick, lost.tile = game.tick, centre_of(victim.tile, victim.side, player.facing)
         player.tally.sites_lost += 1
     if shot.seat == enemy.seat and shot.storm and enemy.habits.revision == 1:
         notice(game, enemy, victim)  # such a player learns of every kill, even in fog

@@ -130,6 +130,7 @@ class Sighting:
     unfinished: bool
     drift: I16  # the step that it had just taken, as a difference of tiles
     storms: I16  # cast at it since
+    vain_seconds: I16  # since workers were sent to pull it down, and none has got to it
 
 
 @record
@@ -137,7 +138,7 @@ class LostSite:
     """Where the enemy destroyed an unfinished building."""
 
     tick: I32
-    tile: I16
+    tile: I16  # its centre
 
 
 @record

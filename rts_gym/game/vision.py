@@ -66,7 +66,8 @@ def _new_sighting(player: Player, enemy: Unit) -> int:
     player.labels_given += 1
     player.sighting_of[enemy.id & SLOT_MASK] = index
     sighting = player.sightings[index]
-    sighting.unit, sighting.label, sighting.drift = enemy.id, player.labels_given, 0
+    sighting.unit, sighting.label = enemy.id, player.labels_given
+    sighting.drift = sighting.vain_seconds = 0
     return index
 
 

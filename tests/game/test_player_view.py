@@ -120,6 +120,8 @@ def test_any_argument_is_taken_or_refused_with_the_game_intact(rng):
     numbers, names = [*ids, 1, 2, 7, 100, 511, 2**31 - 1], stage.rules.names
     likely = {"unit": ids, "order": list(Order), "name": names, "subject": [*numbers, *names[:14]]}
     likely |= dict.fromkeys(["at", "to", "near", "place"], places) | {"squad": range(9)}
+    requests = [("farm", 999, (63, 63)), ("hall", 2, None), ("peasant", 0, (0, 0))]
+    likely |= {"requests": [requests, []], "queue": [view.queue(requests), view.queue([])]}
     odd = [*ODD_VALUES, None, (1, 2, 3), *((value, 1) for value in ODD_VALUES)]
     for name, method in inspect.getmembers(view, inspect.ismethod) * 4:
         if not name.startswith("_"):
@@ -168,7 +170,8 @@ def test_every_listed_agent_loads_under_its_name():
 def test_a_file_among_the_orders_is_an_opponent(tmp_path, monkeypatch):
     (tmp_path / "idler.toml").write_text('format_version = 1\ndescription = "Idles."\nsteps = []')
     monkeypatch.setattr(scripted, "ORDERS_FOLDER", tmp_path)
-    monkeypatch.setattr("rts_agents.scripted.built_in_orders", scripted.built_in_orders.__wrapped__)
+    uncached = scripted.built_in_orders.__wrapped__
+    monkeypatch.setattr("rts_agents.toml_agents.built_in_orders", uncached)
     assert (agent_names()["idler"], load_agent("idler").name) == ("Idles.", "idler")
 
 

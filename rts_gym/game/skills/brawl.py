@@ -3,18 +3,26 @@
 import numpy as np
 
 from rts_gym.compiled import kernel
+from rts_gym.game.danger import is_shunned
 from rts_gym.game.grid import NOWHERE, centre_of, gap, near, squared_gap
 from rts_gym.game.harvest import nearest_depot
 from rts_gym.game.lookup import each, in_reach, is_alive, kind_of
 from rts_gym.game.skills.making import is_available, nearest_worker
-from rts_gym.game.skills.militia import HOME_TILES, LARGEST_MOB, draft, is_at_home, is_raider
+from rts_gym.game.skills.militia import (
+    HOME_TILES,
+    LARGEST_MOB,
+    can_workers_fight,
+    draft,
+    is_at_home,
+    is_raider,
+)
 from rts_gym.game.state import ARMY, NO_SQUAD, NOBODY, Game, Order, Player, Unit
 from rts_gym.rules.damage import full_damage
 from rts_gym.rules.tables import TICKS_PER_SECOND, Domain, Kind, Resource, Role
 
 TRUCE_TICKS = 5 * TICKS_PER_SECOND  # without a blow, after which a raider is no longer chased
 CALL_TILES = HOME_TILES + 6  # workers this near the raid answer the call
-HELP_TILES = 8  # soldiers and towers this near it take part
+HELP_TILES = 8  # soldiers this near it take part
 WANTED_ODDS = 2.0
 LEAST_ODDS = 1.1  # against soldiers, from whom it is better to run than to lose
 RANK_TILES = 3  # how far ahead of the others a worker may go
@@ -122,7 +130,7 @@ def _count_within_call(player: Player, place: int) -> tuple[int, int]:
 
 @kernel
 def join_brawl(game: Game, player: Player) -> bool:
-    """Returns whether the workers fight. They always do against workers, whom none can outrun."""
+    """Returns whether the workers fight. No odds deter them from workers, whom none outruns."""
     alarm, largest = player.squads[NO_SQUAD], player.habits.largest_mob
     army = player.squads[ARMY]
     if largest > LARGEST_MOB and army.hit_at > alarm.hit_at and is_at_home(player, army.hit_from):
@@ -135,6 +143,8 @@ def join_brawl(game: Game, player: Player) -> bool:
     for building in each(player, Role.BUILDING):
         if kind_of(game, building).weapon.spares_workers and not building.unfinished:
             _aim_at_workers(game, player, building)
+    if is_shunned(player, alarm.hit_from, 0) or not can_workers_fight(game, player):
+        return False  # under a tower they fight only to pull it down, and then in force
     place, raid = alarm.hit_from, workers + soldiers
     guards = _size_up_guards(game, player, place)
     fighters, hands = _count_within_call(player, place)

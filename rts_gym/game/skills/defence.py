@@ -62,5 +62,6 @@ def defend_base(game: Game, player: Player) -> None:
             dismiss(game, player, True)
         if is_alarmed or is_raided:
             guard_workers(game, player)
-    if is_free and game.tick % LOOK_TICKS == 0 and (is_alarmed or habits.intruder != NOWHERE):
+    may_be_under_fire = is_alarmed or habits.intruder != NOWHERE
+    if habits.guards_workers and may_be_under_fire and game.tick % LOOK_TICKS == 0:
         leave_towers_range(game, player)

@@ -181,7 +181,8 @@ def _spread_miners(game: Game, player: Player) -> None:
         crowding = _crowding(game, player, index, miners[index])
         if miners[index] > 0 and crowding > most:
             fullest, most = index, crowding
-        if crowding < fewest and player.known_gold[index] >= LEAST_GOLD_TO_MOVE_TO:
+        is_better = crowding < fewest and player.known_gold[index] >= LEAST_GOLD_TO_MOVE_TO
+        if is_better and cost_from_home(player, game.mines[index].tile) != UNREACHED:
             emptiest, fewest = index, crowding
     if emptiest < 0 or most - fewest <= UNEVEN_MINERS:
         return

@@ -2,6 +2,7 @@
 
 from rts_gym.compiled import kernel
 from rts_gym.game.commands import Refusal, command
+from rts_gym.game.danger import is_shunned
 from rts_gym.game.grid import gap, near, x_of, y_of
 from rts_gym.game.harvest import nearest_depot
 from rts_gym.game.lookup import clamped_tile, each, is_alive, unit_of
@@ -26,6 +27,11 @@ def is_at_home(player: Player, tile: int) -> bool:
 
 
 @kernel
+def can_workers_fight(game: Game, player: Player) -> bool:
+    return player.kinds[game.constants.peasant].weapon.targets & Domain.LAND != 0
+
+
+@kernel
 def is_raider(game: Game, player: Player, sighting: Sighting) -> bool:
     kind = player.kinds[sighting.kind]
     if kind.role == Role.BUILDING or kind.weapon.targets & Domain.LAND == 0:
@@ -38,7 +44,8 @@ def is_raider(game: Game, player: Player, sighting: Sighting) -> bool:
 def _mob_size(game: Game, player: Player, raider: Sighting) -> int:
     """How many workers it takes: five for a footman, and too many for what they cannot reach."""
     worker, kind = player.kinds[game.constants.peasant], player.kinds[raider.kind]
-    if kind.domain != Domain.LAND or not is_at_home(player, raider.tile):
+    is_out_of_reach = kind.domain != Domain.LAND or is_shunned(player, raider.tile, 0)
+    if is_out_of_reach or not is_at_home(player, raider.tile):
         return LARGEST_MOB + 1
     # As they fall one by one, n workers deal 1 + 2 + ... + n lifetimes of blows. They want 2.5
     # times what they need, since they cannot all get at the raider at once.
@@ -68,9 +75,9 @@ def dismiss(game: Game, player: Player, everyone: bool) -> int:
     """Send back to work everyone, or those who have been lured away. Returns how many fight on."""
     fighters = 0
     for unit in each(player, Role.WORKER):
-        if unit.drafted and (
-            everyone or not (is_razing(game, unit) or is_at_home(player, unit.tile))
-        ):
+        if not unit.drafted:
+            continue
+        if everyone or not (is_razing(game, unit) or is_at_home(player, unit.tile)):
             command(game, unit, Order.STOP, unit.tile, NOBODY)
         fighters += unit.drafted
     return fighters
@@ -103,7 +110,7 @@ def _close_ranks(game: Game, player: Player, raider: Sighting) -> None:
             continue
         if tiles_away(game, player, unit, raider.tile, 1) < furthest - MOB_DEPTH_TILES:
             draft(game, unit, Order.MOVE, hindmost.tile, NOBODY)
-        elif unit.order != Order.ATTACK:
+        elif unit.order != Order.ATTACK or is_razing(game, unit):
             draft(game, unit, Order.ATTACK, unit.tile, raider.unit)
 
 

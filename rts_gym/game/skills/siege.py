@@ -46,9 +46,9 @@ def _worth_as_target(game: Game, player: Player, sighting: Sighting) -> int:
 
 @kernel
 def _worth_of_storm(game: Game, player: Player, tile: int, radius: int) -> float:
-    worth = 0.0
+    worth, reach = 0.0, radius + LEAD_STEPS
     for sighting in player.sightings[: player.sighting_count]:
-        is_near = is_current(game, sighting) and _tiles_apart(sighting.tile, tile) <= 2 * radius
+        is_near = is_current(game, sighting) and _tiles_apart(sighting.tile, tile) <= reach
         if is_near and _tiles_apart(_where_it_will_be(game, player, sighting), tile) <= radius:
             worth += _worth_as_target(game, player, sighting)
     for shot in game.shots[: game.shot_count]:
@@ -94,7 +94,8 @@ def storm_from_afar(game: Game, player: Player, caster: Unit) -> bool:
             if worth > LEAST_WORTH:
                 player.squads[caster.squad].shelled_at = game.tick
             return True
-    nearest = best_enemy(game, caster, STAND_OFF_TILES, Preference.NEAREST_THREAT)
+    tiles = min(STAND_OFF_TILES, kind_of(game, caster).sight)  # best_enemy knows nothing of fog
+    nearest = best_enemy(game, caster, tiles, Preference.NEAREST_THREAT)
     if nearest == NOBODY:
         return False
     threat = unit_of(game, nearest)

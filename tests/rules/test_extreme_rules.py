@@ -22,6 +22,8 @@ PAIRS = [
     ("manager", "random", ()),
     ("land-attack", "aggressive-sea", ROLES),
     ("defensive-tech", "defensive-superweapon", ROLES),
+    ("worker-rush", "tower-rush", ()),
+    ("fast-expand", "footman-mass", ()),
 ]
 
 

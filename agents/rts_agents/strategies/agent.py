@@ -10,14 +10,21 @@ import tomlkit
 from pydantic import Field, model_validator
 
 from rts_agents.scripted.ranges import Lottery, Range, checked_range
-from rts_agents.strategies.fighting import build_forward, keep_scouting, lead_army, raid
+from rts_agents.strategies.fighting import (
+    BUILDERS,
+    HARASS,
+    build_forward,
+    keep_scouting,
+    lead_army,
+    raid,
+)
 from rts_agents.strategies.parameters import LIMITS, SOLDIERS, Names, Parameters, Progress
 from rts_agents.strategies.spending import spend
 from rts_gym.compiled import Vector, entry, kernel, new_records, recognised
 from rts_gym.errors import InputError
 from rts_gym.files import FilePath, blaming, read_toml, validated, write_atomically
 from rts_gym.game.agents import DECISION_TICKS, Agent, Controller, is_due
-from rts_gym.game.grid import centre_of, gap
+from rts_gym.game.grid import NOWHERE, centre_of, gap
 from rts_gym.game.lookup import enemy_of
 from rts_gym.game.skills.squads import order_squad
 from rts_gym.game.state import ARMY, Game, Player, Stance
@@ -143,6 +150,9 @@ def _take_seat(game: Game, player: Player, progress: Progress, numbers: Paramete
     for squad in player.squads:
         squad.besieges = numbers.besieges == 1
     order_squad(game, player, ARMY, Stance.DEFEND, player.rally)
+    # Without a stance of attack, a blow at any of these would draw the guard across the map.
+    for number in range(HARASS, BUILDERS + 1):
+        order_squad(game, player, number, Stance.HUNT, NOWHERE)
 
 
 @entry

@@ -5,7 +5,7 @@ from rts_agents.strategies.spending import proxy_wanted
 from rts_gym.compiled import kernel
 from rts_gym.game.commands import Refusal, command, refusal_to_pay
 from rts_gym.game.grid import NOWHERE, gap, near, x_of, y_of
-from rts_gym.game.lookup import clamped_tile, each, enemy_of, is_alive
+from rts_gym.game.lookup import clamped_tile, each, enemy_of, in_reach, is_alive
 from rts_gym.game.skills.forces import forces_near
 from rts_gym.game.skills.making import is_available, nearest_worker
 from rts_gym.game.skills.scouting import send_scout
@@ -22,6 +22,7 @@ BATTLE_TILES = 12
 PREY_TILES = 7
 FORWARD_TILES = 14  # builders this near the enemy's mine have arrived
 TOWER_TILES, PROXY_TILES = 11, 18  # from the enemy's hall to a tower, and to a proxy barracks
+SITE_TILES = 24  # a site this near it is theirs
 SCOUT_FROM_WORKERS = 10
 MOST_PROXY_LOSSES = 6
 FEWEST_ATTACKERS = 4
@@ -95,7 +96,7 @@ def raid(game: Game, player: Player, progress: Progress, numbers: Parameters) ->
 @kernel
 def _help_or_wait(game: Game, player: Player, builder: Unit, place: int) -> None:
     for building in each(player, Role.BUILDING):
-        if building.unfinished and near(building.tile, builder.tile, FORWARD_TILES):
+        if building.unfinished and in_reach(building, builder.tile, 1, FORWARD_TILES):
             command(game, builder, Order.REPAIR, building.tile, building.id)
             return
     if not near(builder.tile, place, 3):
@@ -115,13 +116,15 @@ def _proxy_place(game: Game, player: Player, progress: Progress, is_tower: bool)
 def build_forward(
     game: Game, player: Player, progress: Progress, numbers: Parameters, names: Names
 ) -> None:
-    """It gives up after a few losses, and then builds at home."""
+    """It gives up after a few losses, and then builds its barracks at home."""
     product = proxy_wanted(player, progress, numbers, names)
     if product < 0 and progress.builders_sent == 0:
         return
     builders, is_building = _count_workers(player, BUILDERS), False
     for building in each(player, Role.BUILDING):
-        is_building |= building.unfinished and near(building.tile, progress.enemy_mine, 24)
+        is_building |= building.unfinished and in_reach(
+            building, progress.enemy_mine, 1, SITE_TILES
+        )
     progress.has_proxied |= player.tally.units_lost >= MOST_PROXY_LOSSES
     if product < 0 and not is_building and player.promised_gold == 0:
         _release_workers(game, player, BUILDERS)

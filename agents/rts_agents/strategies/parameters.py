@@ -107,7 +107,7 @@ LIMITS = {
     "archers_per_flyer": Limits(0, 0, 6),
     **{name: Limits(10 * (name == "footman"), 0, 10) for name in SOLDIERS},
 }
-# With these at 0, a strategy reads nothing of the enemy.
+# With these at 0, a strategy decides nothing by what it sees, except whom its raiders strike.
 READS_THE_ENEMY = ("scout_seconds", "match_percent", "caution_percent", "archers_per_flyer")
 
 

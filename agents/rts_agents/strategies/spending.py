@@ -64,14 +64,15 @@ def _next_soldier(player: Player, numbers: Parameters, names: Names) -> int:
 def _count_soldiers(player: Player, names: Names) -> int:
     soldiers = 0
     for kind in names.soldiers:
-        soldiers += total(player, kind)
+        soldiers += total(player, int(kind))
     return soldiers
 
 
 @kernel
 def _want_guard(player: Player, progress: Progress, numbers: Parameters, names: Names) -> None:
     seen, flyers = 0, 0
-    for sighting in player.sightings[: player.sighting_count * (numbers.match_percent > 0)]:
+    is_watching = numbers.match_percent > 0 or numbers.archers_per_flyer > 0
+    for sighting in player.sightings[: player.sighting_count * is_watching]:
         kind = player.kinds[sighting.kind]
         is_fighter = kind.role == Role.SOLDIER and kind.weapon.targets != 0
         seen, flyers = seen + is_fighter, flyers + (is_fighter and kind.domain == Domain.AIR)
@@ -82,8 +83,8 @@ def _want_guard(player: Player, progress: Progress, numbers: Parameters, names: 
     if soldiers < matched:
         _want(player, progress, names.barracks, 1, NOWHERE)
     if soldiers < max(numbers.guard, matched):
-        kind = _next_soldier(player, numbers, names)
-        _want(player, progress, kind, total(player, kind) + 1, NOWHERE)
+        soldier = _next_soldier(player, numbers, names)
+        _want(player, progress, soldier, total(player, soldier) + 1, NOWHERE)
 
 
 @kernel

@@ -95,6 +95,29 @@ def test_a_whole_game_comes_back_from_a_small_file(pair, tmp_path):
     assert (tmp_path / "game.replay").stat().st_size < 200_000 * replay.ticks / 36_000
 
 
+class Tinkerer:
+    """Changes every setting that a view offers."""
+
+    def act(self, view):
+        dice = np.random.default_rng(view.tick)
+        view.make_in_order(view.queue([("peasant", 8, None), ("barracks", 1, None)]))
+        view.make("footman" if view.spare_food else "farm")
+        view.set_largest_mob(int(dice.integers(10, 60)))
+        view.set_site_helpers(int(dice.integers(4)))
+        view.set_leash(int(dice.integers(1, 30)))
+        view.set_besieging(dice.random() < 0.5)
+        view.scout(stay=dice.random() < 0.5)
+        if dice.random() < 0.02:
+            view.recall_scout()
+
+
+def test_every_setting_of_a_view_is_recorded():
+    replay, game = record(Tinkerer, "worker-rush", ticks=12_000)
+    playback = GamePlayback(replay)
+    playback.seek(replay.ticks)
+    assert state_hash(playback.game) == state_hash(game)
+
+
 def test_recording_changes_no_game():
     [plain] = play("manager", "soldiers-rush", [Fixture("small", 5, 1)])
     replay, game = record("manager", "soldiers-rush")
@@ -219,7 +242,11 @@ def test_match_saves_each_game(match, tmp_path, capsys):
     ("changes", "message"),
     [
         ({"rules_digest": "0123"}, "rules 0123, and the installed ones"),
-        ({"format_version": 2}, "format_version: this rts-gym reads only version 1"),
+        ({"format_version": 3}, "format_version: this rts-gym reads only version"),
+        ({"skills_revision": 3}, "skills_revision"),
+        ({"moments": [[0, [], [["habits.revision", 0, 1]]]]}, "no decider can set"),
+        ({"moments": [[0, [], [["habits.site_helpers", 0, 9]]]]}, "no decider can set"),
+        ({"moments": [[0, [], [["squads.leash", 0, 129]]]]}, "no decider can set"),
         ({"seed": 6}, "different game"),
         ({"ticks": 9001}, "different game"),
         ({"moments": [[0, [[511, 1, 500, 0]], []]]}, "refuses a command at tick 0"),

@@ -25,6 +25,7 @@ from rts_agents.micro.cases import Cbr, load_cases
 from rts_agents.micro.fuzzy import load_measure
 from rts_agents.micro.fuzzy.battle_files import read_battles
 from rts_agents.scripted import load_build_order
+from rts_agents.strategies import load_strategy
 from rts_gym.arena import match as arena
 from rts_gym.arena.scenarios import load_scenario
 from rts_gym.game.batch import Batch, Side
@@ -60,6 +61,12 @@ def use_order(path):
     return load_build_order(path).order
 
 
+def use_strategy(path):
+    agent = load_strategy(path)
+    play_a_minute(agent=agent)
+    return agent.file
+
+
 def use_cases(path):
     base = load_cases(path)
     arena.play(
@@ -84,6 +91,7 @@ USES = {
     "duel.map": use_map,
     "rules.toml": use_rules,
     "order.toml": use_order,
+    "strategy.toml": use_strategy,
     "cases.toml": use_cases,
     "battles.csv": use_battles,
     "measure.json": use_measure,
@@ -115,7 +123,7 @@ def test_a_damaged_text_is_used_or_refused_by_name(name, data):
     read_or_refuse(USES[name], data.draw(damaged(name)), name)
 
 
-@pytest.mark.parametrize("name", ["game.replay", "fight.replay"])
+@pytest.mark.parametrize("name", ["game.replay", "fight.replay", "../v2/game.replay"])
 @quick
 @given(data=st.data())
 def test_a_damaged_or_edited_replay_is_played_or_refused_by_name(name, data):
@@ -124,4 +132,4 @@ def test_a_damaged_or_edited_replay_is_played_or_refused_by_name(name, data):
     deeds = {key: replay[key] for key in ("moments", "orders") if key in replay}
     edited = damaged_data(replay, VALUES) | damaged_data(deeds, VALUES).map(replay.__or__)
     repacked = edited.map(lambda each: lzma.compress(json.dumps(each).encode(), preset=0))
-    read_or_refuse(open_replay, data.draw(damaged_bytes(packed) | repacked), name)
+    read_or_refuse(open_replay, data.draw(damaged_bytes(packed) | repacked), Path(name).name)

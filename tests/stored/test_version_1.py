@@ -1,8 +1,9 @@
 """Files that users have stored keep their meaning. Never edit a sample in v1/ to make a test pass:
 a change that needs that is a new format_version.
 
-Only a replay also depends on how the engine plays. After a deliberate change to that, record the
-two again with: pytest tests/stored/test_version_1.py --regenerate
+A game's replay keeps playing because each change to a standing skill has a revision. After a
+deliberate change to the arena, record the fight again with:
+pytest tests/stored/test_version_1.py --regenerate
 """
 
 import json
@@ -18,6 +19,8 @@ from rts_agents.micro.fuzzy import load_measure
 from rts_agents.micro.fuzzy.battle_files import read_battles
 from rts_agents.scripted import load_build_order
 from rts_agents.scripted.interpreter import Operation
+from rts_agents.strategies import load_strategy
+from rts_agents.strategies.parameters import LIMITS
 from rts_baselines.tournament.journal import open_journal
 from rts_baselines.tournament.records import Terms
 from rts_baselines.training.config import configure
@@ -25,10 +28,9 @@ from rts_baselines.training.folder import read_record
 from rts_gym.arena.registry import load_agent as load_arena_agent
 from rts_gym.arena.units import load_units
 from rts_gym.game.maps import open_map
-from rts_gym.game.match import Fixture, play
 from rts_gym.game.terrain import Terrain
-from rts_gym.replays import FightRecorder, GameRecorder, open_replay, save_replay
-from rts_gym.rules import Rules, load_rules
+from rts_gym.replays import FightRecorder, open_replay, save_replay
+from rts_gym.rules import load_rules
 
 SAMPLES = Path(__file__).with_name("v1")
 
@@ -56,6 +58,14 @@ def test_a_build_order():
         "guards_return:0 gold_percent:80 want:6 want:1 wait:2 skip_unless:1 want:1 disband_home:0 "
         "home:1 not_before:300 add:1 wave:2 send_wave:0 pause:521 jump:10"
     )
+
+
+def test_a_strategy():
+    agent = load_strategy(SAMPLES / "strategy.toml")
+    numbers = dict(zip(LIMITS, agent.file.ranges(), strict=True))
+    assert agent.description == "A raid, a forward tower, and then archers."
+    assert (numbers["raiders"], numbers["archer"]) == ((3, 5), (7, 7))
+    assert (numbers["footman"], numbers["attack_size"]) == ((10, 10), (20, 20))  # left out
 
 
 def test_arena_units():
@@ -108,22 +118,6 @@ def test_training_settings_and_a_runs_config():
     assert (config.base, config.budget.minutes, config.aids.reward.loss) == ("maskable-ppo", 2, 0)
 
 
-def record_game(keep):
-    spec = load_rules(SAMPLES / "rules.toml").spec
-    short = spec.game.model_copy(update={"time_limit": 4500})
-    rules, fixtures = (
-        Rules(spec.model_copy(update={"game": short})),
-        [Fixture(SAMPLES / "duel.map", 1, 1)],
-    )
-    play(
-        "random",
-        SAMPLES / "order.toml",
-        fixtures,
-        rules,
-        new_batch=lambda *given: GameRecorder(*given, keep),
-    )
-
-
 def record_fight(keep):
     batch = FightRecorder(1, SAMPLES / "units.toml", keep)
     batch.start(0, "heroes-5", 1, (load_arena_agent("cbr"), load_arena_agent("computer")), 1)
@@ -132,14 +126,14 @@ def record_fight(keep):
 
 
 @pytest.mark.parametrize(
-    ("name", "record", "players", "ticks"),
+    ("name", "players", "ticks"),
     [
-        ("game.replay", record_game, ("order", "random"), 4500),
-        ("fight.replay", record_fight, ("computer", "cbr"), 480),
+        ("game.replay", ("order", "random"), 4500),
+        ("fight.replay", ("computer", "cbr"), 480),
     ],
 )
-def test_a_replay(name, record, players, ticks, pytestconfig):
-    if pytestconfig.getoption("regenerate"):
-        record(lambda replay: save_replay(replay, SAMPLES / name))
+def test_a_replay(name, players, ticks, pytestconfig):
+    if pytestconfig.getoption("regenerate") and name == "fight.replay":
+        record_fight(lambda replay: save_replay(replay, SAMPLES / name))
     replay = open_replay(SAMPLES / name).replay  # which plays it through, and checks its end
     assert (replay.players, replay.ticks) == (players, ticks)

@@ -183,9 +183,10 @@ def test_an_attack_that_goes_badly_falls_back(numbers):
 
 
 def test_its_habits_are_set_at_the_start():
-    player = Game(largest_mob=33, site_helpers=3, besieges=1).run(60).player()
+    player = Game(largest_mob=33, site_helpers=3, besieges=1, kites=1).run(60).player()
     assert (player.habits.largest_mob, player.habits.site_helpers) == (33, 3)
     assert player.squads[FIELD].besieges
+    assert player.squads[FIELD].kites
 
 
 @pytest.mark.parametrize("seconds", [0, 60])

@@ -114,6 +114,19 @@ def test_the_largest_mob_decides_whether_workers_fight_four_footmen(largest_mob,
     assert (max(counts) > 10) == do_fight
 
 
+@pytest.mark.parametrize("evades", [True, False])
+def test_workers_that_evade_run_before_they_are_hit(evades):
+    stage, own = base(8)
+    stage.view().set_evading(evades)
+    stage.place(1, "knight", (27, 25)).command(Order.STAND_GROUND)
+    orders = set()
+    for _ in range(8):
+        stage.run(30)
+        orders |= {unit.order for unit in own}
+    assert stage.view().alarm is None
+    assert (Order.MOVE in orders) == evades
+
+
 @pytest.mark.parametrize("name", ["guard_tower", "farm", "barracks"])
 def test_a_site_by_the_base_is_pulled_down(name):
     stage, own = base(10, fog=False)

@@ -106,6 +106,8 @@ class Tinkerer:
         view.set_site_helpers(int(dice.integers(4)))
         view.set_leash(int(dice.integers(1, 30)))
         view.set_besieging(dice.random() < 0.5)
+        view.set_kiting(dice.random() < 0.5)
+        view.set_evading(dice.random() < 0.5)
         view.scout(stay=dice.random() < 0.5)
         if dice.random() < 0.02:
             view.recall_scout()

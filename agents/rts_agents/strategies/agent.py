@@ -148,7 +148,7 @@ def _take_seat(game: Game, player: Player, progress: Progress, numbers: Paramete
     player.habits.largest_mob = numbers.largest_mob
     player.habits.site_helpers = numbers.site_helpers
     for squad in player.squads:
-        squad.besieges = numbers.besieges == 1
+        squad.kites, squad.besieges = numbers.kites == 1, numbers.besieges == 1
     order_squad(game, player, ARMY, Stance.DEFEND, player.rally)
     # Without a stance of attack, a blow at any of these would draw the guard across the map.
     for number in range(HARASS, BUILDERS + 1):

@@ -61,22 +61,27 @@ def _swap(game: Game, unit: Unit, friend: Unit) -> None:
 
 
 @kernel
-def step_away(game: Game, unit: Unit, threat: Unit) -> bool:
-    """Step to the free tile that is furthest from a threat, if one is further than this."""
+def step_away_from(game: Game, unit: Unit, square: int, side: int) -> bool:
+    """Step to the free tile that is furthest from a square, if one is further than this."""
     if unit.role == Role.BUILDING:
         return False
     best, facing = NOWHERE, owner_of(game, unit).facing
-    widest = squared_gap(unit.tile, 1, threat.tile, threat.side)
+    widest = squared_gap(unit.tile, 1, square, side)
     for step in range(8):
         across, down = STEP_X[step] * facing, STEP_Y[step] * facing
         tile = unit.tile + across + down * STRIDE
         if can_step(game.terrain, unit.tile, across, down, unit.domain):
-            width = squared_gap(tile, 1, threat.tile, threat.side)
+            width = squared_gap(tile, 1, square, side)
             if width > widest and is_free(game, tile, unit.domain):
                 best, widest = tile, width
     if best != NOWHERE:
         _step(game, unit, best)
     return best != NOWHERE
+
+
+@kernel
+def step_away(game: Game, unit: Unit, threat: Unit) -> bool:
+    return step_away_from(game, unit, threat.tile, threat.side)
 
 
 @kernel

@@ -61,9 +61,11 @@ class AdaptingStrategy(PlanningStrategy):
         return self.answer.punishes or self.plan in ("greed", "tech")
 
     def is_time_for(self, stage: str) -> bool:
-        if stage == "army" and self.can_punish():
-            return super().is_time_for("punish_army")
-        return super().is_time_for(f"rush_{stage}" if self.plan == "rush" else stage)
+        if self.plan == "rush":
+            stage = f"rush_{stage}"
+        elif self.can_punish() and stage != "barracks":
+            stage = f"race_{stage}"
+        return super().is_time_for(stage)
 
     def wanted_guard(self) -> float:
         numbers, usual = self.numbers, super().wanted_guard()

@@ -66,7 +66,7 @@ class GameManager(Manager[PlayerView]):
         worth = sum(count * items[name].field_worth for name, count in counts.items() if count)
         if mages := counts.get("mage", 0):
             price = items["mage"].field_worth
-            escorts = (worth - mages * price) / items["knight"].field_worth
+            escorts = (worth - mages * price) / max(items["knight"].field_worth, 1)
             worth += (
                 min(mages, 1 + escorts / numbers.escorts_per_mage)
                 * price
@@ -74,7 +74,7 @@ class GameManager(Manager[PlayerView]):
             )
         return worth
 
-    def has_reached(self, tick: int) -> bool:
+    def has_reached(self, tick: float) -> bool:
         return self.view.tick >= tick
 
     def request(self, name: str, total: int, priority: int, near: Place | None = None) -> None:

@@ -31,6 +31,7 @@ class Numbers(Strict):
     # Recon.
     scout_at: Workers
     scout_rest_seconds: Seconds  # after a scout's death
+    scout_seconds: Seconds  # before a worker is relieved
     unseen_workers: Ratio  # the enemy has this many for each that was seen
     unseen_gold: Worth  # what it may have in hand, or have spent on things that are no threat
     army_seconds: Seconds  # when an enemy that nobody has seen begins its army
@@ -76,26 +77,26 @@ class Numbers(Strict):
     archers_per_upgrade: Annotated[float, Field(ge=1, le=30)]
     brawlers_per_upgrade: Annotated[float, Field(ge=1, le=30)]
     keep_at: Workers
-    castle_at: Workers
     army_at: Workers  # from then, or from its castle, spare money goes into soldiers
     mage_towers: Annotated[float, Field(ge=1, le=6)]
     first_mages: Few  # that it makes with no escort
     mage_share: Share
     brawler_share: Share
-    # What each kind adds to that, or takes from it, if the enemy has nothing else.
-    brawlers_v_archers: Ratio
-    brawlers_v_riders: Ratio
-    brawlers_v_artillery: Ratio
-    archers_v_flyers: Ratio
+    # Further shares, against an enemy that has nothing but the kind named.
+    brawlers_v_riders: Share
+    ballistas_v_archers: Share
     gryphon_share: Share
-    flyer_at: Workers
+    mages_before_flyer: Few
     # In their place, against a rush.
     rush_guard: Annotated[float, Field(ge=0, le=8000)]  # worth, beside the ratio's
     rush_barracks_at: Workers
     rush_keep_at: Workers
-    rush_castle_at: Workers
     rush_hall_at: Workers
     rush_army_at: Workers
+    # And against greed or tech.
+    race_keep_at: Workers
+    race_hall_at: Workers
+    race_army_at: Workers
     # Attack.
     mage_worth: Annotated[float, Field(ge=1, le=6)]  # as a multiple of its price
     escorts_per_mage: Annotated[float, Field(ge=0.1, le=4)]  # that it needs to be worth that
@@ -104,7 +105,6 @@ class Numbers(Strict):
     attack_first: Share
     attack_ratio: Ratio
     least_attack_worth: Worth
-    punish_army_at: Workers
     punish_ratio: Ratio  # against a greedy enemy
     least_punish_worth: Worth
     retreat_ratio: Ratio

@@ -100,10 +100,13 @@ class FarSightedProduction(GameManager):
         intel, feeds = self.intel, self.view.rules.spec.buildings["farm"].feeds
         shares, training = self.memory.first(Shares), sum(map(intel.coming.get, self.soldier_names))
         trainers = intel.own["hall"] + max(
-            intel.total("barracks") if shares and shares.by_name else 0, training
+            intel.total("barracks")
+            if shares and any(name != "mage" for name, _ in shares.by_name)
+            else 0,
+            training,
         )
         missing = self.numbers.food_per_trainer * trainers + 1 - self.view.spare_food
-        farms = math.ceil(missing / feeds)
+        farms = math.ceil(missing / max(feeds, 1))
         if farms > 0 and intel.own["farm"] * feeds < MAX_UNITS and self.has("peasant", 3):
             self.request("farm", intel.own["farm"] + farms, FARMS)
 
@@ -116,7 +119,11 @@ class FarSightedProduction(GameManager):
         shares, intel = self.memory.first(Shares), self.intel
         if shares is None:
             return []
-        wanted = {name: share for name, share in shares.by_name if self.is_unlocked(name)}
+        wanted = {
+            name: share
+            for name, share in shares.by_name
+            if name == "mage" or self.is_unlocked(name)
+        }
         mages = self.numbers.first_mages + wanted.get("mage", 0) * (
             intel.soldiers - intel.own["mage"]
         )

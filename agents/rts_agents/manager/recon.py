@@ -2,7 +2,7 @@
 
 import math
 
-from rts_agents.manager.base import INCOME, RECON, GameManager
+from rts_agents.manager.base import INCOME, RECON, GameManager, once_a_cycle
 from rts_agents.manager.messages import EnemyPlan, EnemyStyle, Intel
 from rts_agents.manager.strategy_2008 import UPGRADES
 from rts_agents.modelling import Recogniser
@@ -98,16 +98,14 @@ class WaryRecon(Recon):
 class ScoutingRecon(WaryRecon):
     """Keeps a lookout at the enemy's base: a worker, and later a flying machine."""
 
-    FLYER_PRIORITY = 7
+    last_scouted_at = 0
 
     @daemon(priority=INCOME)
     def keep_scouting(self) -> Step | None:
         if not self.is_informed() or not self.has("peasant", round(self.numbers.scout_at)):
             return None
-        flyers = self.intel.own["flying_machine"]
-        return Sequential(
-            Act(self.send_scout), Wait(self.needs_another_scout, flyers), Act(self.recall_scout)
-        )
+        relief = Wait(self.needs_another_scout, self.intel.own["flying_machine"], self.view.tick)
+        return Sequential(Act(self.send_scout), relief, Act(self.recall_scout))
 
     def send_scout(self) -> bool:
         if self.view.scout(stay=True):
@@ -115,15 +113,19 @@ class ScoutingRecon(WaryRecon):
         self.note(f"scout; {self.intel.enemy_soldiers} enemy soldiers are known")
         return True
 
-    last_scouted_at = 0
-
-    def needs_another_scout(self, flyers: int) -> bool:
-        if self.view.is_scouting:
-            self.last_scouted_at = self.view.tick
-        rest = self.numbers.scout_rest_seconds * TICKS_PER_SECOND
-        return self.has("flying_machine", flyers + 1) or self.has_reached(
-            self.last_scouted_at + rest
+    @once_a_cycle
+    def needs_another_scout(self, flyers: int, sent_at: int) -> bool:
+        """A worker is relieved in time, as a wounded one no longer goes into the base."""
+        numbers = self.numbers
+        if not self.view.is_scouting:
+            return self.has_reached(
+                self.last_scouted_at + numbers.scout_rest_seconds * TICKS_PER_SECOND
+            )
+        self.last_scouted_at = self.view.tick
+        is_tired = not flyers and self.has_reached(
+            sent_at + numbers.scout_seconds * TICKS_PER_SECOND
         )
+        return self.has("flying_machine", flyers + 1) or (is_tired and not self.intel.threat)
 
     def recall_scout(self) -> None:
         self.view.recall_scout()

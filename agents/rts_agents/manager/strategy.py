@@ -75,7 +75,7 @@ class PlanningStrategy(Strategy):
 
     def is_arming(self) -> bool:
         """Soldiers eat, and the wood for their farms would be missed on the way to mages."""
-        is_time = self.is_time_for("army") or self.has("mage_tower")
+        is_time = self.is_time_for("army") or self.has("castle")
         is_rich = self.view.gold > self.numbers.idle_gold + self.numbers.savings
         return self.has_opened and (is_time or is_rich or self.is_attacking())
 
@@ -134,7 +134,11 @@ class PlanningStrategy(Strategy):
         if not intel.total("lumber_mill"):
             self.request("lumber_mill", 1, priority, self.woods)
         name = self.mainstay if self.is_unlocked(self.mainstay) else "footman"
-        soldiers = min(math.ceil(missing / self.items[name].field_worth), intel.own["barracks"])
+        if self.has("mage_tower"):
+            self.request("mage", intel.total("mage") + 1, MAGES)
+        soldiers = min(
+            math.ceil(missing / max(self.items[name].field_worth, 1)), intel.own["barracks"]
+        )
         self.request(name, intel.total(name) + soldiers, priority)
 
     def wanted_guard(self) -> float:
@@ -169,18 +173,11 @@ class PlanningStrategy(Strategy):
 
     @daemon(priority=STRATEGY)
     def climb_tiers(self) -> Step | None:
-        if not self.has_opened:
+        """Everything is asked for at once, so that each stage begins as the one before it ends."""
+        if not self.has_opened or self.has("mage_tower"):
             return None
-        numbers = self.numbers
-        return Sequential(
-            Wait(self.is_time_for, "keep"),
-            self.together(TIERS, "stables", "blacksmith"),
-            Wait(self.is_time_for, "castle"),
-            Subgoal(self.achieve, "mage_tower", round(numbers.mage_towers), TIERS),
-            Wait(self.has, "mage", 4),
-            self.together(CAPACITY, "church"),
-            Wait(self.has_reached, self.view.tick + 1800),
-        )
+        mage_towers = Subgoal(self.achieve, "mage_tower", round(self.numbers.mage_towers), TIERS)
+        return Sequential(Wait(self.is_time_for, "keep"), mage_towers)
 
     def together(self, priority: int, *names: str) -> Step:
         return Parallel(*(Subgoal(self.achieve, name, 1, priority) for name in names))
@@ -206,39 +203,36 @@ class PlanningStrategy(Strategy):
 
     def choose_army(self) -> None:
         shares, numbers = self.army_shares(), self.numbers
-        self.mainstay = max(shares, key=shares.__getitem__)
+        self.mainstay = max(
+            shares.keys() - {"ballista", "gryphon_rider"}, key=lambda name: (shares[name], name)
+        )
         shares = {name: round(share, 1) for name, share in shares.items() if share >= 0.1}
         for name in shares:
             for need in self.items[name].needs:
                 self.request(need, 1, HALLS)
-        if self.has("mage_tower"):
+        shares = shares if self.is_arming() else {}
+        if self.intel.total("castle"):
             shares["mage"] = numbers.mage_share
-        if self.has("keep") and self.has_workers(numbers.flyer_at):
+        if self.has("mage", round(numbers.mages_before_flyer)):
             self.request("inventor", 1, TECH)
             self.request("flying_machine", 1, TECH + 1)
         priority = DEFENCE if self.is_attacking() and numbers.attack_first > 0.5 else ARMY
-        self.tell(Shares(tuple(shares.items()) if self.is_arming() else (), priority))
+        self.tell(Shares(tuple(shares.items()), priority))
 
     def army_shares(self) -> dict[str, float]:
-        """Archers, who kite footmen and reach flyers; and brawlers for what they cannot kite."""
+        """Archers, who kite footmen and reach flyers; and others for what they cannot kite."""
         numbers, enemy = self.numbers, self.intel.enemy
         seen = self.intel.enemy_soldiers + self.FEW_SOLDIERS
-        brawlers = (
-            numbers.brawler_share
-            + (
-                numbers.brawlers_v_archers * enemy["archer"]
-                + numbers.brawlers_v_riders * (enemy["knight"] + enemy["paladin"])
-                + numbers.brawlers_v_artillery * (enemy["ballista"] + enemy["mage"])
-                - numbers.archers_v_flyers * enemy["gryphon_rider"]
-            )
-            / seen
-        )
-        brawlers = min(max(brawlers, 0), 0.9)
+        riders, flyers = enemy["knight"] + enemy["paladin"], enemy["gryphon_rider"]
+        brawlers = numbers.brawler_share + (numbers.brawlers_v_riders * riders - flyers) / seen
         can_ride = self.has("stables") and self.has("blacksmith")
-        brawler = "footman" if not can_ride else "paladin" if self.has("church") else "knight"
         is_sky_safe = self.has("keep") and not enemy["archer"] + enemy["mage"]
-        gryphons = numbers.gryphon_share * is_sky_safe
-        return {"archer": 1 - brawlers, brawler: brawlers, "gryphon_rider": gryphons}
+        others = {
+            "knight" if can_ride else "footman": max(brawlers, 0),
+            "ballista": numbers.ballistas_v_archers * enemy["archer"] / seen,
+            "gryphon_rider": numbers.gryphon_share * is_sky_safe,
+        }
+        return {"archer": max(1 - sum(others.values()), 0)} | others
 
     @daemon(priority=STRATEGY)
     def time_attack(self) -> Step | None:

@@ -2,9 +2,10 @@
 
 from rts_gym.compiled import kernel
 from rts_gym.game.combat import Preference, best_enemy
-from rts_gym.game.grid import NOWHERE, centre_of, gap, squared_gap
+from rts_gym.game.grid import NOWHERE, centre_of, gap, near, squared_gap
+from rts_gym.game.light import sees_square
 from rts_gym.game.lookup import in_reach, kind_of, mana_of, owner_of, unit_of
-from rts_gym.game.movement import step_away
+from rts_gym.game.movement import step_away, step_away_from
 from rts_gym.game.skills.brawl import leave_brawl
 from rts_gym.game.skills.siege import storm_from_afar
 from rts_gym.game.spells import heal, storm
@@ -38,6 +39,17 @@ def _dance(game: Game, unit: Unit) -> bool:
     tiles = min(kind.weapon.range, KITE_TILES) if kites else DANCE_TILES
     brawler = best_enemy(game, unit, tiles, Preference.NEAREST_BRAWLER)
     return brawler != NOBODY and step_away(game, unit, unit_of(game, brawler))
+
+
+@kernel
+def _dodge_storm(game: Game, player: Player, unit: Unit) -> bool:
+    """The clouds gather over its middle, for all to see who see that tile."""
+    for shot in game.shots[: game.shot_count]:
+        if shot.storm and shot.seat != unit.seat and sees_square(player, shot.tile, 1):
+            radius = player.kinds[shot.kind].spell.radius
+            if near(unit.tile, shot.tile, radius) and step_away_from(game, unit, shot.tile, 1):
+                return True
+    return False
 
 
 @kernel
@@ -98,6 +110,8 @@ def react(game: Game, unit: Unit) -> bool:
     if unit.drafted and unit.order == Order.ATTACK_MOVE and leave_brawl(game, unit):
         return True
     player, effect = owner_of(game, unit), kind_of(game, unit).spell.effect
+    if player.habits.evades and _dodge_storm(game, player, unit):
+        return True
     if effect == Effect.HEAL and _heal_a_friend(game, player, unit):
         return True
     if effect == Effect.STORM and player.squads[unit.squad].besieges:

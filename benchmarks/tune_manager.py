@@ -17,7 +17,9 @@ import tomlkit
 import typer
 from cmaes import SepCMA
 
+from rts_agents.advice import AdvisedAgent
 from rts_agents.manager import Book, Team, load_book
+from rts_agents.manager.macro import MACRO_OPENING, TeamAdviser
 from rts_agents.manager.numbers import NUMBERS_FILE, Numbers
 from rts_agents.strategies import StrategyAgent
 from rts_baselines.exploit.scoring import score
@@ -28,16 +30,20 @@ from rts_gym.files import read_toml, write_atomically
 from rts_gym.game.splits import game_seed
 
 CHALLENGERS = Path(__file__).with_name("challengers")
-MAPS = ("small", "medium", "large")
+MAPS = ("small", "small", "medium", "large")
 POPULATION, OPPONENTS_EACH, GAMES_EACH = 40, 4, 2
-EASY_WEIGHT = 0.12  # of an opponent that never wins, beside 1 more for one that always does
+EASY_WEIGHT = 0.06  # of an opponent that never wins, beside 1 more for one that always does
+DRIFT_COST = 0.3  # games are noisy, and numbers that matter little would else wander off
 FIELDS = Numbers.model_json_schema()["properties"]
 LOW, HIGH = (np.array([field[end] for field in FIELDS.values()]) for end in ("minimum", "maximum"))
 
 
 def play(job: tuple[Book, list[tuple[Any, Any]]]) -> list[float]:
     book, pairings = job
-    return [score(Team(book), opponent, games) for opponent, games in pairings]
+    team = Team(book)
+    is_macro = book.draw(0, 0)[0] == MACRO_OPENING
+    agent = AdvisedAgent(TeamAdviser(team), "manager-macro") if is_macro else team
+    return [score(agent, opponent, games) for opponent, games in pairings]
 
 
 def some_games(random: np.random.Generator) -> list[Fixture]:
@@ -49,7 +55,8 @@ def main(
     opening: str,
     challengers: Annotated[list[str] | None, typer.Argument()] = None,
     minutes: float = 10,
-    step: float = 0.2,
+    step: float = 0.13,
+    alone: Annotated[bool, typer.Option(help="Play only the agents that are named.")] = False,
     file: Path = NUMBERS_FILE,
     seed: int = 0,
     jobs: int = 2,
@@ -59,6 +66,7 @@ def main(
     scale = np.abs(start) + (HIGH - LOW) / 10
     pool: list[Any] = [StrategyAgent(*each) for each in read_toml(STARTS_FILE).items()]
     pool += [*map(str, sorted(CHALLENGERS.glob("*.toml"))), *(challengers or [])]
+    pool = list(challengers or []) if alone else pool
     losses = np.full(len(pool), 0.3)
     optimiser = SepCMA(np.zeros(len(start)), step, seed=seed, population_size=POPULATION)
 
@@ -66,6 +74,7 @@ def main(
         values = np.clip(start + scale * point, LOW, HIGH)
         return {name: float(f"{value:.3g}") for name, value in zip(FIELDS, values, strict=True)}
 
+    means: list[Any] = []
     deadline = time.monotonic() + 60 * minutes
     for generation in itertools.takewhile(lambda _: time.monotonic() < deadline, itertools.count()):
         odds = losses + EASY_WEIGHT
@@ -74,11 +83,13 @@ def main(
         points = [optimiser.ask() for _ in range(POPULATION)]
         books = [book.changed({opening: 1}, **numbers_at(point)) for point in points]
         scores = np.array(run_jobs(play, [(each, pairings) for each in books], jobs))
-        optimiser.tell(list(zip(points, -scores.mean(axis=1), strict=True)))
+        costs = DRIFT_COST * np.square(points).sum(axis=1) - scores.mean(axis=1)
+        optimiser.tell(list(zip(points, costs, strict=True)))
+        means.append(optimiser.mean.copy())
         losses[drawn] = (losses[drawn] + np.clip(1.25 - scores.mean(axis=0), 0, 1)) / 2
         names = [Path(getattr(pool[each], "name", pool[each])).stem for each in drawn]
         print(generation, dict(zip(names, scores.mean(axis=0).round(2).tolist(), strict=True)))
-        save(file, opening, numbers_at(optimiser.mean))
+        save(file, opening, numbers_at(np.mean(means[len(means) // 2 :], axis=0)))
 
 
 def save(file: Path, opening: str, numbers: dict[str, float]) -> None:

@@ -20,6 +20,7 @@ from rts_gym.game.skills.making import (
     refusal_to_make,
 )
 from rts_gym.game.skills.scouting import send_scout
+from rts_gym.game.skills.sites import next_mine
 from rts_gym.game.skills.squads import order_squad
 from rts_gym.game.state import NO_SQUAD, NOBODY, SLOTS, Game, Order, Player
 from rts_gym.rules.tables import Role
@@ -144,3 +145,8 @@ def call_gold_percent_for(
 def call_along_road(games: Sequence[Game], index: int, seat: int, tiles: int) -> int:
     player = games[index].players[seat]
     return along_road(games[index], player, player.rally, tiles)
+
+
+@entry
+def call_next_mine(games: Sequence[Game], index: int, seat: int) -> int:
+    return next_mine(games[index], games[index].players[seat])

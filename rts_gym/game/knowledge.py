@@ -13,6 +13,7 @@ from rts_gym.game.calls import (
     call_forces_near,
     call_gold_by_depots,
     call_nearest_threat,
+    call_next_mine,
     call_refusal_to_make,
 )
 from rts_gym.game.commands import Refusal
@@ -125,6 +126,15 @@ class Knowledge:
         kinds = self._player["sightings"]["kind"][: self._player["sighting_count"]].tolist()
         return Counter(map(self.rules.names.__getitem__, kinds))
 
+    def enemy_counts_since(self, tick: int) -> Counter[str]:
+        """Without the soldiers that it has not seen since a tick, which may be dead."""
+        sightings = self._player["sightings"][: self._player["sighting_count"]]
+        kinds = sightings["kind"]
+        is_known = (sightings["tick"] >= tick) | (
+            self._player["kinds"]["role"][kinds] != Role.SOLDIER.value
+        )
+        return Counter(map(self.rules.names.__getitem__, kinds[is_known].tolist()))
+
     @property
     def gold_percent(self) -> int:
         return int(self._player["habits"]["gold_percent"])
@@ -210,6 +220,12 @@ class Knowledge:
         return call_gold_by_depots(*self._at)
 
     @property
+    def next_mine(self) -> Place | None:
+        """The middle of the mine by which `make` would put a hall."""
+        tile = call_next_mine(*self._at)
+        return _place(tile) if tile else None
+
+    @property
     def terrain(self) -> NDArray[np.int8]:
         """`Terrain` values by [y, x], as last seen."""
         chart = self._player["chart"].reshape(STRIDE, STRIDE)
@@ -234,7 +250,7 @@ class Knowledge:
         return int(self._player["from_home"][self._tile(place)]) // STRAIGHT
 
     def along_road(self, tiles: int) -> Place:
-        """The place so far from home on the shortest way to the enemy, and no nearer than `rally`."""
+        """The place so far from home on the way to the enemy, and no nearer than `rally`."""
         return _place(call_along_road(*self._at, checked("tiles", tiles, 0, 999)))
 
     def why_not(self, name: str) -> Refusal:

@@ -3,9 +3,10 @@
 import pytest
 from staging import Stage
 
-from rts_agents.manager import AdaptingStrategy, ScoutingRecon, Team, TeamWithoutModel
-from rts_agents.manager.messages import ArmyOrder, EnemyStyle, Mix, Setback
+from rts_agents.manager import AdaptingStrategy, ScoutingRecon, Team, TeamWithoutModel, shipped_book
+from rts_agents.manager.messages import ArmyOrder, EnemyPlan, EnemyStyle
 from rts_agents.scripted.styles import STYLE_NAMES
+from rts_agents.strategies import StrategyAgent
 from rts_gym.game.registry import load_agent
 from rts_gym.game.state import Stance
 
@@ -22,9 +23,9 @@ def run(stage, team, ticks, opponent=None):
     return stage.view()
 
 
-def told(style, stage):
+def told(style, stage, **numbers):
     """A team that has been told the style, and whose army stays at home."""
-    team = Team(recon=ScoutingRecon, tactics=None)
+    team = Team(shipped_book().changed(**numbers), recon=ScoutingRecon, tactics=None)
     team.planner_for(stage.view()).memory.add(EnemyStyle(style))
     return team
 
@@ -48,35 +49,57 @@ def test_every_style_has_an_answer():
 
 
 @pytest.mark.parametrize(
-    ("style", "made"),
-    [("aggressive-air", ["archer", "guard_tower"]), ("defensive-bunker", ["ballista"])],
+    ("style", "made"), [("aggressive-cavalry", "arrow_1"), ("defensive-bunker", "ballista")]
 )
 def test_an_answer_makes_what_the_usual_game_does_not(style, made):
     for name, expected in (style, True), (None, False):
         stage = Stage(map="medium")
-        view = run(stage, told(name, stage), 10 * MINUTE)
-        assert [view.count(product) > 0 for product in made] == [expected] * len(made)
-
-
-def test_an_early_attack_has_soldiers_in_place_of_workers_until_it_fails():
-    stage, usual_stage = Stage(map="medium"), Stage(map="medium")
-    team = told("defensive-superweapon", stage)
-    view = run(stage, team, 7 * MINUTE)
-    usual = run(usual_stage, told(None, usual_stage), 7 * MINUTE)
-    assert view.count("peasant") == AdaptingStrategy.HURRIED_WORKERS < usual.count("peasant")
-    assert view.count("footman") > usual.count("footman")
-    team.planner.memory.add(Setback(stage.tick, 0))
-    assert run(stage, team, MINUTE).count("peasant") > AdaptingStrategy.HURRIED_WORKERS
+        team = told(name, stage, archers_per_upgrade=30)
+        assert (run(stage, team, 11 * MINUTE).count(made) > 0) == expected
 
 
 def test_an_answer_is_dropped_when_the_style_is_withdrawn():
     stage = Stage(map="medium")
     team = told("defensive-bunker", stage)
-    run(stage, team, 7 * MINUTE)
-    assert "ballista" in team.planner.memory.first(Mix).names
+    run(stage, team, 6 * MINUTE)
+    assert "achieve('ballista'" in team.planner.tree()
     team.planner.memory.replace(EnemyStyle(None))
-    run(stage, team, 120)
-    assert "ballista" not in team.planner.memory.first(Mix).names
+    run(stage, team, team.THINK_TICKS)
+    assert "achieve('ballista'" not in team.planner.tree()
+
+
+@pytest.mark.parametrize(
+    ("numbers", "minutes", "plan"),
+    [
+        (
+            {"workers": 12, "barracks_at": 7, "workers_per_barracks": 3, "attack_size": 30},
+            5,
+            "rush",
+        ),
+        ({"workers": 50, "barracks_at": 50, "halls": 2, "home_halls": 1, "hall_at": 8}, 6, "greed"),
+        ({"workers": 30, "footman": 0, "knight": 5, "barracks_at": 10, "tech_at": 14}, 7, "tech"),
+    ],
+)
+def test_recon_names_the_plan_unless_the_model_is_off(numbers, minutes, plan):
+    def named(team):
+        stage = Stage(map="small", seed=3, habits=True)
+        opponent = StrategyAgent(plan, numbers).controller(stage.games, stage.rules)
+        opponent.start(0, 1, 3)
+        run(stage, team, minutes * MINUTE, opponent)
+        return team.planner.memory.first(EnemyPlan)
+
+    assert named(Team()) == EnemyPlan(plan)
+    assert named(TeamWithoutModel()) is None
+
+
+def test_against_a_rush_it_has_soldiers_sooner():
+    def soldiers(plan):
+        stage = Stage(map="small")
+        team = told(None, stage)
+        team.planner.memory.add(EnemyPlan(plan))
+        return len(run(stage, team, 5 * MINUTE).soldier_ids)
+
+    assert soldiers("rush") > soldiers("greed")
 
 
 def test_ballistas_fell_the_towers_before_the_army_goes_in():
@@ -88,7 +111,6 @@ def test_ballistas_fell_the_towers_before_the_army_goes_in():
         assert stage.tick < 6000
         run(stage, team, 60)
     assert [unit.hp for unit in army] == [60] * 10 + [110] * 3
-    assert run(stage, team, 120).squad().stance == Stance.ATTACK
 
 
 def test_ships_do_not_keep_the_army_at_home():

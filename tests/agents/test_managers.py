@@ -1,17 +1,20 @@
 import copy
+import math
 import pickle
+from collections import Counter
 
 import gymnasium as gym
 import pytest
 from staging import Stage
 
-from rts_agents.manager import CarefulTactics, ForeseeingTactics, GameManager, Team, Team2008
+from rts_agents.manager import Book, GameManager, Team, Team2008, WaryRecon, shipped_book
 from rts_agents.manager.base import once_a_cycle
-from rts_agents.manager.messages import ArmyOrder, Mix, Request, Setback
+from rts_agents.manager.careful_tactics import RAIDERS, RESERVE
+from rts_agents.manager.messages import ArmyOrder, Intel, Mix, Raid, Request, Setback, Shares
 from rts_agents.planner import daemon
 from rts_gym.game.match import Fixture, play
 from rts_gym.game.splits import game_seed
-from rts_gym.game.state import Order, Stance
+from rts_gym.game.state import ARMY, Order, Stance
 
 
 def run(stage, team, ticks):
@@ -159,19 +162,19 @@ def test_a_straggler_s_lost_fight_does_not_call_the_army_back():
 
 def test_left_alone_the_expert_scouts_expands_and_reaches_tier_three():
     stage, team = Stage(map="medium"), Team(tactics=None)
-    view = run(stage, team, 45_000)
+    view = run(stage, team, 24_000)
     assert view.enemy_counts["hall"] == 1
     assert view.count("hall") >= 2
-    assert view.count("paladin") > 0
+    assert min(view.count("mage"), view.count("flying_machine")) > 0
 
 
 def test_the_expert_plans_by_breaking_a_goal_into_its_needs():
     stage, team = Stage(map="medium"), Team()
-    while not stage.view().coming("barracks"):
+    while not stage.view().coming("keep"):
         run(stage, team, 60)
     explanation = team.explain()
-    assert explanation.index("achieve('footman'") < explanation.index("achieve('barracks'")
-    assert "footman needs barracks" in explanation
+    assert explanation.index("achieve('mage_tower'") < explanation.index("achieve('castle'")
+    assert explanation.index("achieve('castle'") < explanation.index("achieve('keep'")
 
 
 def test_what_the_expert_cannot_see_changes_none_of_its_commands_or_beliefs():
@@ -232,15 +235,87 @@ def test_a_team_refuses_what_is_no_manager():
         Team(income=Thrifty())
 
 
-@pytest.mark.parametrize(
-    ("tactics", "attacks"), [(CarefulTactics, True), (ForeseeingTactics, False)]
-)
-def test_the_arena_warns_of_an_enemy_that_is_cheaper_but_out_of_reach(tactics, attacks):
-    stage, team = Stage(fog=False), Team(strategy=None, tactics=tactics)
-    stage.army(0, "footman", 10, (10, 48))
-    crowd(stage, 1, gryphon_rider=2)
+@pytest.mark.parametrize("attack", ["worker-rush", "tower-rush", "footman-mass", "fast-expand"])
+def test_the_expert_beats_the_attacks(attack):
+    games = [Fixture("small", game_seed("validation", n), n % 2) for n in range(4)]
+    assert sum(record.outcome == "win" for record in play("manager", attack, games)) >= 3
+
+
+def test_reinforcements_wait_at_home_until_they_are_a_wave():
+    stage, team = Stage(), Team(strategy=None)
+    stage.army(0, "ballista", 12, (10, 48))
     team.planner_for(stage.view()).memory.add(ArmyOrder("attack"))
-    assert (run(stage, team, 240).squad().stance == Stance.ATTACK) == attacks
+    run(stage, team, 60)
+    early = stage.army(0, "archer", 2, (10, 60))
+    run(stage, team, team.THINK_TICKS)
+    assert [archer.record.squad for archer in early] == [RESERVE] * 2
+    late = stage.army(0, "archer", 5, (10, 62))
+    run(stage, team, team.THINK_TICKS)
+    assert [archer.record.squad for archer in early + late] == [ARMY] * 7
+
+
+def test_raiders_go_for_the_workers_and_leave_when_soldiers_come():
+    stage, team = Stage(fog=False), Team(strategy=None)
+    stage.army(0, "archer", 3, (30, 24))
+    chopper = stage.place(1, "peasant", (44, 10))
+    team.planner_for(stage.view()).memory.add(Raid(3))
+    while chopper.alive:
+        assert run(stage, team, 60).squad(RAIDERS).members == 3
+        assert stage.tick < 1500
+    for number in range(8):
+        stage.place(1, "knight", (46 + number, 16)).command(Order.STAND_GROUND)
+    assert run(stage, team, team.THINK_TICKS + 60).squad(RAIDERS).members == 0
+
+
+def test_the_expert_answers_archers_with_ballistas():
+    def shares(enemy):
+        stage, team = Stage(fog=False), Team(shipped_book().changed(army_at=1), tactics=None)
+        stage.place(0, "barracks", (10, 50))
+        crowd(stage, 1, **{enemy: 20})
+        run(stage, team, 1500)
+        return dict(memory(team, Shares).by_name)
+
+    assert "ballista" in shares("archer")
+    assert "ballista" not in shares("footman")
+
+
+def test_the_estimate_of_an_unseen_army_follows_the_gold_that_is_gone_from_its_mine():
+    def estimate(mined, recon=Team.MANAGERS["recon"]):
+        stage, team = Stage(map="small"), Team(strategy=None, recon=recon)
+        run(stage, team, 60)
+        stage.run(9000)
+        view = stage.view()
+        mine = min(view.mines, key=lambda mine: math.dist(mine.place, view.enemy_home))
+        stage.player().known_gold[view.mines.index(mine)] -= mined  # as a scout would see it
+        run(stage, team, 60)
+        return memory(team, Intel).likely_enemy_worth
+
+    assert estimate(100) < 1000 < estimate(9000)
+    assert estimate(100, WaryRecon) == estimate(9000, WaryRecon)
+
+
+def test_the_opening_is_drawn_by_the_seed_and_weight():
+    book = shipped_book()
+    drawn = Counter(book.draw(seed, seed % 2)[0] for seed in range(300))
+    assert drawn.keys() == {name for name, each in book.file.openings.items() if each.weight}
+    assert len(drawn) >= 3
+    assert book.draw(7, 1) == book.draw(7, 1)
+    assert {book.changed({"pressure": 1}).draw(seed, 0)[0] for seed in range(20)} == {"pressure"}
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (lambda book: book.changed(mage_share=2), "mage_share"),
+        (lambda book: book.changed(morale=1), "morale: unknown key"),
+        (lambda book: book.changed({"gambit": 1}), "unknown opening 'gambit'"),
+        (lambda book: book.changed({"pressure": 0}), "no opening has a weight"),
+        (lambda book: Book({"format_version": 2}), "only version 1"),
+    ],
+)
+def test_a_book_refuses_bad_numbers(make, cause):
+    with pytest.raises(ValueError, match=cause):
+        make(shipped_book())
 
 
 def test_a_costly_condition_is_worked_out_once_for_each_cycle_and_question():

@@ -3,8 +3,8 @@
 from typing import ClassVar, NamedTuple
 
 from rts_agents.manager.base import STRATEGY
-from rts_agents.manager.messages import EnemyPlan, EnemyStyle, Raid
-from rts_agents.manager.strategy import CAPACITY, TECH, PlanningStrategy
+from rts_agents.manager.messages import CAPACITY, HALLS, TECH, EnemyPlan, EnemyStyle, Raid
+from rts_agents.manager.strategy import PlanningStrategy
 from rts_agents.planner import Parallel, Step, Subgoal, daemon
 
 
@@ -26,7 +26,7 @@ class AdaptingStrategy(PlanningStrategy):
         "aggressive-infantry": USUAL,  # its small waves die at home
         # Little but piercing damage gets through a knight's armour.
         "aggressive-cavalry": Answer((("arrow_1", 1, TECH),)),
-        "aggressive-air": Answer((("archer", 6, TECH + 1),)),
+        "aggressive-air": Answer((("archer", 6, HALLS),)),
         "aggressive-sea": EARLY_ATTACK,
         "defensive-bunker": Answer((("ballista", 3, CAPACITY),)),
         "defensive-tech": EARLY_ATTACK,
@@ -75,6 +75,9 @@ class AdaptingStrategy(PlanningStrategy):
             max(usual, numbers.rush_guard_ratio * self.intel.likely_enemy_worth)
             + numbers.rush_guard
         )
+
+    def guard_share(self) -> float:
+        return 1 if self.plan == "rush" else super().guard_share()
 
     def attack_terms(self) -> tuple[float, float]:
         if self.can_punish():

@@ -47,6 +47,10 @@ class GameManager(Manager[PlayerView]):
     def items(self) -> dict[str, Item]:
         return catalogue(self.view.rules)
 
+    @functools.cached_property
+    def field_worths(self) -> list[tuple[str, int]]:
+        return [(name, item.field_worth) for name, item in self.items.items() if item.field_worth]
+
     def __getstate__(self) -> dict[str, Any]:
         # The catalogue is quicker to look up again than to copy.
         return {name: value for name, value in super().__getstate__().items() if name != "items"}
@@ -54,7 +58,7 @@ class GameManager(Manager[PlayerView]):
     def is_informed(self) -> bool:
         return self.memory.has(Intel)
 
-    def has(self, name: str, count: int = 1) -> bool:
+    def has(self, name: str, count: float = 1) -> bool:
         return self.intel.own[name] >= count
 
     def is_unlocked(self, name: str) -> bool:
@@ -62,8 +66,9 @@ class GameManager(Manager[PlayerView]):
 
     def strength(self, counts: Mapping[str, int]) -> float:
         """The worth of an army on land and in the air. Mages with an escort count for more."""
-        items, numbers = self.items, self.numbers
-        worth = sum(count * items[name].field_worth for name, count in counts.items() if count)
+        items, numbers, worth = self.items, self.numbers, 0.0
+        for name, price in self.field_worths:
+            worth += counts.get(name, 0) * price
         if mages := counts.get("mage", 0):
             price = items["mage"].field_worth
             escorts = (worth - mages * price) / max(items["knight"].field_worth, 1)

@@ -23,6 +23,7 @@ class CarefulTactics(Tactics):
     RETREAT_TICKS = 900
     FIGHT_TICKS = 120  # between cycles while the army fights
     RAID_SHARE = 0.25  # of the army's worth: a larger raid on the base calls it back
+    GROWTH = 1.3  # of the enemy's army during an attack, which is worth a second thought
     LEAST_WAVE = 4
     SKIRMISH_SHARE = 0.3  # of the army: a fight of so few does not call the rest back
 
@@ -30,6 +31,7 @@ class CarefulTactics(Tactics):
     raiders: frozenset[int] = frozenset()
     guarding: tuple[Place, int | None] | None = None  # its post and its leash
     is_out = False
+    enemy_at_start = 0.0
     looked_at = 0
 
     def between_cycles(self, view: PlayerView) -> bool:
@@ -129,7 +131,7 @@ class CarefulTactics(Tactics):
     def assault(self, order: ArmyOrder) -> Step | None:
         if order.task != "attack":
             return None
-        self.is_out = True
+        self.is_out, self.enemy_at_start = True, self.intel.likely_enemy_worth
         attack = self.hold(Stance.ATTACK, order.place)
         return attack.as_long_as(self.is_winning).as_long_as(self.is_home_safe)
 
@@ -145,11 +147,19 @@ class CarefulTactics(Tactics):
             Act(self.memory.replace, Setback(self.view.tick)),
         )
 
+    def is_outmatched(self) -> bool:
+        """By what has come to light since the army set out."""
+        enemy = self.intel.likely_enemy_worth
+        has_grown = enemy > self.GROWTH * self.enemy_at_start
+        return has_grown and self.intel.strength < self.numbers.call_off_ratio * enemy
+
     @once_a_cycle
     def is_winning(self) -> bool:
         view, intel = self.view, self.intel
         army, threat = view.squad(), view.threat
         place = army.fight or (threat.place if threat else None)
+        if army.fight is None and self.is_outmatched():
+            return False
         if place is None:
             return True
         own = view.forces_near(place, self.BATTLE_TILES + self.HELP_TILES).own

@@ -10,6 +10,7 @@ from rts_gym.rules.schema import Body, BuildingRules, Product, UnitRules
 class Item(NamedTuple):
     gold: int
     wood: int
+    gold_a_tick: float  # of a building that makes one after another
     needs: tuple[str, ...]  # its prerequisites, with the building that makes it
     needs_builder: bool
     is_soldier: bool  # an armed one
@@ -32,4 +33,13 @@ def _item(product: Product) -> Item:
     worth = fights * (gold + wood)
     is_soldier = fights and is_unit
     field_worth = worth * (is_soldier and not is_ship)
-    return Item(gold, wood, product.needs, product.maker is None, is_soldier, worth, field_worth)
+    return Item(
+        gold,
+        wood,
+        gold / product.cost.ticks,
+        product.needs,
+        product.maker is None,
+        is_soldier,
+        worth,
+        field_worth,
+    )

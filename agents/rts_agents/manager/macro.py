@@ -1,5 +1,6 @@
 """The managers with a learner's hands: one macro action each decision, and nothing else."""
 
+import copy
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,8 @@ from rts_gym.game.knowledge import Place
 from rts_gym.game.player_view import PlayerView, Queue
 from rts_gym.game.state import ARMY, NOBODY, Order, Stance
 from rts_gym.rules import Rules
+
+MACRO_OPENING = "macro"
 
 
 class MacroView(PlayerView):
@@ -93,8 +96,12 @@ class MacroView(PlayerView):
 
 
 class TeamAdviser(Adviser):
+    """Without kiting and the like the game is another, so it has an opening of its own."""
+
     def __init__(self, team: Team) -> None:
-        self.team = team
+        self.team = copy.copy(team)
+        if MACRO_OPENING in team.book.openings:
+            self.team.book = team.book.changed({MACRO_OPENING: 1})
 
     def advise(
         self, games: Any, index: int, seat: int, rules: Rules, seed: int, mask: Vector[np.bool_]

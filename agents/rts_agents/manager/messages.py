@@ -7,6 +7,9 @@ from typing import Literal
 from rts_gym.game.knowledge import Place, Threat
 from rts_gym.game.player_view import Queue
 
+# The priorities of the expert's requests.
+FARMS, MAGES, UPGRADES, DEFENCE, TIERS, WORKERS, ARMY, HALLS, TECH, CAPACITY = range(13, 3, -1)
+
 
 @dataclass
 class Intel:
@@ -20,6 +23,7 @@ class Intel:
     enemy_soldiers: int = 0
     army_worth: int = 0  # gold plus wood, of soldiers and towers
     enemy_army_worth: int = 0  # of those that were seen
+    enemy_tower_worth: float = 0
     strength: float = 0  # its army's worth, with what upgrades and skill add against this enemy
     likely_enemy_worth: float = 0  # with those that it is thought to have
     threat: Threat | None = None  # the enemy's soldiers that have left their base
@@ -69,6 +73,7 @@ class Shares:
 
     by_name: tuple[tuple[str, float], ...]
     priority: int
+    wants_mages: bool = False  # beside those
 
 
 @dataclass

@@ -40,6 +40,7 @@ class Numbers(Strict):
     barracks_use: Share  # of the time, for which the enemy's barracks are at work
     growth_per_worker: Annotated[float, Field(ge=0, le=0.4)]  # the most that it can pay for
     trust_in_sight: Share  # how far each look at its mine brings the estimate down to what is seen
+    castle_quality: Annotated[float, Field(ge=1, le=4)]  # of an unseen army that may have mages
     greedy_growth: Ratio  # the factor for an enemy that was seen to be greedy
     rush_worth_per_worker: Annotated[float, Field(ge=0, le=600)]  # more than this is a rush
     rush_workers_per_barracks: Annotated[float, Field(ge=3, le=30)]  # and so is fewer than this
@@ -67,7 +68,7 @@ class Numbers(Strict):
     worker_worth: Annotated[float, Field(ge=0, le=400)]  # as a defender
     guard_per_tile: Annotated[float, Field(ge=0, le=100)]  # that it can make while the enemy walks
     guard_per_barracks: Annotated[float, Field(ge=300, le=8000)]  # of worth that is missing
-    teching_guard: Share  # of the guard, from its keep to its first mage, while nobody is coming
+    unguarded_tiles: Annotated[float, Field(ge=0, le=150)]  # further off, it skimps while it techs
     leash_tiles: Annotated[float, Field(ge=4, le=30)]  # against an army that it cannot go out to
     charge_tiles: Annotated[float, Field(ge=0, le=40)]  # at which it goes for artillery
     sally_ratio: Ratio  # of its army to the attackers, with which it does go out
@@ -87,6 +88,7 @@ class Numbers(Strict):
     ballistas_v_archers: Share
     gryphon_share: Share
     mages_before_flyer: Few
+    flyers: Annotated[float, Field(ge=0, le=4)]  # a lookout, and eyes for the mages
     # In their place, against a rush.
     rush_guard: Annotated[float, Field(ge=0, le=8000)]  # worth, beside the ratio's
     rush_barracks_at: Workers
@@ -102,11 +104,11 @@ class Numbers(Strict):
     escorts_per_mage: Annotated[float, Field(ge=0.1, le=4)]  # that it needs to be worth that
     kiting_worth: Ratio  # what an archer gains against footmen, as a multiple of its price
     upgrade_worth: Share  # what each adds to the army's
-    attack_first: Share
     attack_ratio: Ratio
     least_attack_worth: Worth
     punish_ratio: Ratio  # against a greedy enemy
     least_punish_worth: Worth
+    call_off_ratio: Ratio  # of its army to the enemy's whole one
     retreat_ratio: Ratio
     wave_share: Share  # of the army, that reinforcements wait to be
     raiders: Few

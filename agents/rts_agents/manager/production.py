@@ -1,11 +1,9 @@
 """The production manager: serves the unit, building and repeating queues."""
 
-import functools
 import math
 
 from rts_agents.manager.base import PRODUCTION, GameManager
-from rts_agents.manager.messages import Mix, Request, Schedule, Shares, SpareWorkers
-from rts_agents.manager.strategy import FARMS, MAGES
+from rts_agents.manager.messages import FARMS, MAGES, Mix, Request, Schedule, Shares, SpareWorkers
 from rts_agents.planner import daemon
 from rts_gym.game.commands import Refusal
 from rts_gym.game.player_view import PlayerView
@@ -69,6 +67,8 @@ class Production(GameManager):
 class FarSightedProduction(GameManager):
     """Keeps food ahead of need, and leaves a queue that is worked through at every decision."""
 
+    SOLDIERS = ("footman", "archer", "knight", "ballista", "mage", "gryphon_rider")
+
     schedule: Schedule | None = None
 
     @daemon(priority=PRODUCTION)
@@ -97,38 +97,26 @@ class FarSightedProduction(GameManager):
 
     def keep_food_ahead(self) -> None:
         """A farm takes longer to build than a unit to train."""
-        intel, feeds = self.intel, self.view.rules.spec.buildings["farm"].feeds
-        shares, training = self.memory.first(Shares), sum(map(intel.coming.get, self.soldier_names))
-        trainers = intel.own["hall"] + max(
-            intel.total("barracks")
-            if shares and any(name != "mage" for name, _ in shares.by_name)
-            else 0,
-            training,
-        )
+        intel, shares = self.intel, self.memory.first(Shares)
+        training = sum(map(intel.coming.__getitem__, self.SOLDIERS))
+        barracks = intel.total("barracks") if shares and shares.by_name else 0
+        trainers = intel.own["hall"] + max(barracks, training)
         missing = self.numbers.food_per_trainer * trainers + 1 - self.view.spare_food
-        farms = math.ceil(missing / max(feeds, 1))
-        if farms > 0 and intel.own["farm"] * feeds < MAX_UNITS and self.has("peasant", 3):
-            self.request("farm", intel.own["farm"] + farms, FARMS)
-
-    @functools.cached_property
-    def soldier_names(self) -> list[str]:
-        return [name for name, item in self.items.items() if item.is_soldier]
+        feeds = max(self.view.rules.spec.buildings["farm"].feeds, 1)
+        if missing > 0 and intel.own["farm"] * feeds < MAX_UNITS and self.has("peasant", 3):
+            self.request("farm", intel.own["farm"] + math.ceil(missing / feeds), FARMS)
 
     def next_soldiers(self) -> list[Request]:
-        """As many as can be trained before the next cycle, of the kinds furthest below their share."""
-        shares, intel = self.memory.first(Shares), self.intel
+        """Two for each barracks, of the kinds that are furthest below their shares."""
+        shares, intel, numbers = self.memory.first(Shares), self.intel, self.numbers
         if shares is None:
             return []
-        wanted = {
-            name: share
-            for name, share in shares.by_name
-            if name == "mage" or self.is_unlocked(name)
-        }
-        mages = self.numbers.first_mages + wanted.get("mage", 0) * (
-            intel.soldiers - intel.own["mage"]
-        )
-        requests = [Request("mage", round(mages), MAGES)] if wanted.pop("mage", 0) else []
+        wanted = {name: share for name, share in shares.by_name if self.is_unlocked(name)}
         totals = {name: intel.total(name) for name in wanted}
         for _ in range(2 * intel.own["barracks"] + intel.own["aviary"] if wanted else 0):
             totals[min(wanted, key=lambda name: (totals[name] + 1) / wanted[name])] += 1
-        return requests + [Request(name, total, shares.priority) for name, total in totals.items()]
+        requests = [Request(name, total, shares.priority) for name, total in totals.items()]
+        if shares.wants_mages:
+            mages = numbers.first_mages + numbers.mage_share * (intel.soldiers - intel.own["mage"])
+            requests.append(Request("mage", round(mages), MAGES))
+        return requests

@@ -6,9 +6,10 @@ from rts_agents.manager.adapting import AdaptingStrategy
 from rts_agents.manager.base import GameManager
 from rts_agents.manager.careful_tactics import CarefulTactics
 from rts_agents.manager.income import Income, ThriftyIncome
+from rts_agents.manager.modelling import ModellingRecon
 from rts_agents.manager.numbers import Book, shipped_book
 from rts_agents.manager.production import FarSightedProduction, Production
-from rts_agents.manager.recon import ModellingRecon, Recon, ScoutingRecon
+from rts_agents.manager.recon import Recon, ScoutingRecon
 from rts_agents.manager.strategy_2008 import TierStrategy
 from rts_agents.manager.tactics import Tactics
 from rts_agents.planner import Planner

@@ -129,9 +129,9 @@ def call_make_in_order(
 
 @entry
 def call_first_affordable(
-    games: Sequence[Game], index: int, seat: int, requests: Sequence[Request]
+    games: Sequence[Game], index: int, seat: int, requests: Sequence[Request], skipped: int
 ) -> int:
-    return first_affordable(games[index].players[seat], requests)
+    return first_affordable(games[index].players[seat], requests, skipped)
 
 
 @entry

@@ -27,6 +27,7 @@ from rts_gym.rules.tables import Role
 LEASH_TILES = 11  # a foe that gets further away is let go
 CALM_TICKS = 120
 UNSUITABLE = 1 << 60
+DOOMED = 1 << 30  # the score of an enemy that the shots in the air will kill
 
 
 class Preference(IntEnum):
@@ -63,7 +64,8 @@ def _score(game: Game, unit: Unit, enemy: Unit, distance: int, preference: Prefe
         return _usual_score(game, unit, enemy, distance)
     if not is_threat or distance < weapon.min_range:
         return UNSUITABLE
-    return 16 * enemy.hp // full_damage(weapon, other.armour)
+    hp = enemy.hp - enemy.damage_coming * (game.tick < enemy.shot_at_until)
+    return 16 * hp // full_damage(weapon, other.armour) if hp > 0 else DOOMED - hp
 
 
 @kernel
@@ -102,12 +104,24 @@ def _holds_still(unit: Unit) -> bool:
 
 
 @kernel
+def _expect_damage(game: Game, unit: Unit, enemy: Unit) -> None:
+    """Two thirds of a full blow, which is a little less than the mean."""
+    weapon = kind_of(game, unit).weapon
+    enemy.damage_coming *= game.tick < enemy.shot_at_until
+    damage = 2 * full_damage(weapon, kind_of(game, enemy).armour) // 3
+    enemy.damage_coming = min(enemy.damage_coming + damage, 2 * enemy.hp)
+    enemy.shot_at_until = game.tick + weapon.windup + weapon.flight * weapon.range
+
+
+@kernel
 def _strike(game: Game, unit: Unit, enemy: Unit) -> None:
     weapon, facing = kind_of(game, unit).weapon, owner_of(game, unit).facing
     unit.steps_left = unit.stuck = 0
     aim = nearest_tile(enemy.tile, enemy.side, centre_of(unit.tile, unit.side, facing))
     if game.tick >= unit.loaded_at and launch(game, unit, enemy.id, aim, weapon.windup):
         unit.loaded_at, unit.busy_until = game.tick + weapon.reload, game.tick + weapon.windup
+        if owner_of(game, unit).squads[unit.squad].avoids_overkill:
+            _expect_damage(game, unit, enemy)
         if weapon.range > 1:  # a turn while it reloads, in which it may dance
             wake_in(game, unit, 0)
             return

@@ -45,8 +45,7 @@ class PlayerView(Knowledge):
 
     def make_in_order(self, queue: Queue) -> None:
         """Make all that can be paid for, without the money that earlier requests are saving."""
-        # A copy, as a request with no site is struck out, and may find one at the next decision.
-        call_make_in_order(*self._at, _requests_of(queue).copy())
+        call_make_in_order(*self._at, _requests_of(queue))
 
     def gold_percent_for(self, queue: Queue, usual: int) -> int:
         """A share of miners near the usual one, which brings in the wood that a queue needs."""
@@ -121,6 +120,10 @@ class PlayerView(Knowledge):
     def set_kiting(self, kites: bool, squad: int = ARMY) -> None:
         """Whether the shooters of a drilled squad keep backing away from brawlers."""
         self._player["squads"][checked_squad(squad)]["kites"] = bool(kites)
+
+    def set_no_overkill(self, avoids: bool, squad: int = ARMY) -> None:
+        """Whether a drilled squad's members pass over an enemy that shots in the air will kill."""
+        self._player["squads"][checked_squad(squad)]["avoids_overkill"] = bool(avoids)
 
     def set_besieging(self, besieges: bool, squad: int = ARMY) -> None:
         """Whether the squad halts while its mages and ballistas strike from afar."""

@@ -44,13 +44,21 @@ class _ActorController(Controller):
         self.agent = agent
         self.actors: dict[int, Actor] = {}
         self.seeds: dict[int, int] = {}
+        self._views: dict[int, PlayerView] = {}  # kept, as making one costs as much as a step
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_views": {}}  # a copy of a view would be cut off from the games
 
     def start(self, index: int, seat: int, seed: int) -> None:
         super().start(index, seat, seed)
         self.actors[index], self.seeds[index] = copy.deepcopy(self.agent.actor), seed
+        self._views.pop(index, None)
 
     def decide(self) -> None:
+        ticks, views = self.games["tick"].tolist(), self._views
         for index in self.due(self.agent.period):
-            seat = int(self.seats[index])
-            view = PlayerView(self.games, index, seat, self.rules, self.seeds[index])
-            self.actors[index].act(view)
+            if index not in views:
+                seat = int(self.seats[index])
+                views[index] = PlayerView(self.games, index, seat, self.rules, self.seeds[index])
+            views[index].tick = ticks[index]
+            self.actors[index].act(views[index])

@@ -105,7 +105,7 @@ def add_unit(game: Game, player: Player, kind: int, tile: int, unfinished: bool)
     unit.squad = ARMY if stats.role == Role.SOLDIER else NO_SQUAD
     unit.goal = unit.target = unit.work = unit.load = unit.resource = 0
     unit.busy_until = unit.loaded_at = unit.calm_until = unit.hit_at = 0
-    unit.swing_ends_at = unit.exposed_until = 0
+    unit.swing_ends_at = unit.exposed_until = unit.shot_at_until = 0
     unit.mana_from = game.tick - game.constants.start_mana * TICKS_PER_SECOND
     _enrol(roll_of(player, stats.role), slot)
     put_on_map(game, unit, tile)

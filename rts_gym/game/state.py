@@ -96,6 +96,8 @@ class Unit:
     calm_until: I32  # it chases nobody, having found no way to a foe
     hit_at: I32
     exposed_until: I32  # the enemy sees it, because it has struck
+    shot_at_until: I32  # by a squad that avoids overkill, which expects to do this damage
+    damage_coming: I16
     mana_from: I32  # the tick at which its mana would have been zero
     work: I16  # ticks spent chopping, or under construction
     load: I16
@@ -158,6 +160,7 @@ class Squad:
     stance: I8
     drilled: bool  # holds formation, focuses fire and dances
     kites: bool
+    avoids_overkill: bool
     besieges: bool  # lets its casters and siege engines strike first
     shelled_at: I32  # when they last did
     leash: I16  # how far from its post it goes to a fight; 0 for any distance

@@ -50,6 +50,7 @@ CHECKS: dict[str, Check] = {
     "habits.scout_stays": _FLAG,
     "squads.kites": _FLAG,
     "habits.evades": _FLAG,
+    "squads.avoids_overkill": _FLAG,
     "squads.besieges": _FLAG,
     "habits.site_helpers": _up_to(MOST_SITE_HELPERS),
     "squads.leash": _up_to(MAX_SIDE),

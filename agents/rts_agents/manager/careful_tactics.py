@@ -32,10 +32,10 @@ class CarefulTactics(Tactics):
     guarding: tuple[Place, int | None] | None = None  # its post and its leash
     is_out = False
     enemy_at_start = 0.0
-    looked_at = 0
+    cycle_tick = 0
 
     def between_cycles(self, view: PlayerView) -> bool:
-        is_due = self.is_out and view.tick >= self.looked_at + self.FIGHT_TICKS
+        is_due = self.is_out and (view.tick - self.cycle_tick) % self.FIGHT_TICKS == 0
         return is_due and view.threat is not None
 
     def brief(self, soldiers: frozenset[int], order: ArmyOrder) -> None:
@@ -44,6 +44,7 @@ class CarefulTactics(Tactics):
             self.reserve = frozenset()
             for squad in (ARMY, RESERVE, RAIDERS):
                 self.view.set_kiting(True, squad)
+                self.view.set_no_overkill(True, squad)
                 self.view.set_besieging(True, squad)
             self.view.defend(self.post(), RESERVE)
         if order is self.order and self.is_out:
@@ -55,7 +56,7 @@ class CarefulTactics(Tactics):
 
     @daemon(priority=TACTICS)
     def reinforce(self) -> None:
-        self.looked_at = self.view.tick
+        self.cycle_tick = self.view.tick
         if self.reserve:
             self.reserve &= self.group
             wave = max(self.numbers.wave_share * len(self.group), self.LEAST_WAVE)

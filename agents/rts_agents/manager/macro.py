@@ -17,6 +17,7 @@ from rts_gym.game.state import ARMY, NOBODY, Order, Stance
 from rts_gym.rules import Rules
 
 MACRO_OPENING = "macro"
+MACRO_THINK_TICKS = 180  # each cycle can change the share of miners by only one step
 
 
 class MacroView(PlayerView):
@@ -42,13 +43,13 @@ class MacroView(PlayerView):
         return self._wish(FIRST_PRODUCT + self.rules.kind(name))
 
     def make_in_order(self, queue: Queue) -> None:
-        requests = queue.requests
-        while (place := call_first_affordable(*self._at, requests)) < len(requests):
-            action = FIRST_PRODUCT + int(requests["product"][place])
-            if self._mask[action]:
-                self._wish(action)
+        requests, skipped = queue.requests, 0
+        while (place := call_first_affordable(*self._at, requests, skipped)) < len(requests):
+            product = int(requests["product"][place])
+            if self._mask[FIRST_PRODUCT + product]:
+                self._wish(FIRST_PRODUCT + product)
                 return
-            requests["total"][place] = 0  # such as a hall, with no mine left for it
+            skipped |= 1 << product  # such as a hall, with no mine left for it
 
     def scout(self, *, stay: bool = False) -> Refusal:
         return self._wish(Action.SCOUT)
@@ -80,6 +81,9 @@ class MacroView(PlayerView):
     def set_kiting(self, kites: bool, squad: int = ARMY) -> None:
         pass
 
+    def set_no_overkill(self, avoids: bool, squad: int = ARMY) -> None:
+        pass
+
     def set_besieging(self, besieges: bool, squad: int = ARMY) -> None:
         pass
 
@@ -100,6 +104,7 @@ class TeamAdviser(Adviser):
 
     def __init__(self, team: Team) -> None:
         self.team = copy.copy(team)
+        self.team.THINK_TICKS = min(team.THINK_TICKS, MACRO_THINK_TICKS)
         if MACRO_OPENING in team.book.openings:
             self.team.book = team.book.changed({MACRO_OPENING: 1})
 

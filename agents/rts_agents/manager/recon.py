@@ -104,7 +104,7 @@ class WaryRecon(Recon):
         return distance < min(apart - self.MARCH_TILES, self.MARCH_SHARE * apart)
 
     def between_cycles(self, view: PlayerView) -> bool:
-        if view.tick < self.reckoned_at + self.ALERT_TICKS:
+        if (view.tick - self.reckoned_at) % self.ALERT_TICKS:
             return False
         threat = view.threat
         return threat is not None and self.is_on_the_march(threat.distance)

@@ -10,7 +10,8 @@ from typer import Argument, Option
 from rts_baselines.cli.options import Json
 
 GROUPS_HELP = (
-    "headline, interfaces, wrappers, sizes, growth, agents, arena, pictures, starts or all."
+    "headline, interfaces, wrappers, sizes, growth, opponents, agents, arena, pictures, starts "
+    "or all."
 )
 ROW = "{:41} {:>20} {:>9} {:>6}"
 

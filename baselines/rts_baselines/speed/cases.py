@@ -90,6 +90,11 @@ def _growth() -> Iterator[Case]:
             yield _steps(f"{env_id} x{count}, opening", envs.opening, env_id, count, steps)
 
 
+def _opponents() -> Iterator[Case]:
+    for name in ("soldiers-rush", "manager", *(f"level-{number}" for number in range(1, 6))):
+        yield _steps(f"{FULL} x64 against {name}", envs.vector, FULL, 64, opponent=name, threads=2)
+
+
 def _agents() -> Iterator[Case]:
     for name in FullGame.agent_names():
         yield _case(name, "ticks", matches, FullGame, name, "soldiers-rush", "medium", games=16)
@@ -134,6 +139,7 @@ GROUPS = {
     "wrappers": _wrappers,
     "sizes": _sizes,
     "growth": _growth,
+    "opponents": _opponents,
     "agents": _agents,
     "arena": _arena,
     "pictures": _pictures,

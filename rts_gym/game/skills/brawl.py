@@ -28,6 +28,7 @@ HELP_TILES = 8  # soldiers this near it take part
 WANTED_ODDS = 2.0
 LEAST_ODDS = 1.1  # against soldiers, from whom it is better to run than to lose
 SPENT_PERCENT = 40  # of its hit points
+DECOYS = 2
 RANK_TILES = 3  # how far ahead of the others a worker may go
 
 
@@ -177,6 +178,8 @@ def join_brawl(game: Game, player: Player) -> bool:
     if is_shunned(player, alarm.hit_from, 0) or not can_workers_fight(game, player):
         return False  # under a tower they fight only to pull it down, and then in force
     place, raid = alarm.hit_from, workers + soldiers
+    if raid <= DECOYS and player.habits.intruder != NOWHERE:
+        return False  # a mob will do for them, once the building is down
     guards = _size_up_guards(game, player, place)
     fighters, hands = _count_within_call(player, place)
     willing = min(fighters + hands, largest + WANTED_ODDS * workers)

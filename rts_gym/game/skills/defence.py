@@ -53,11 +53,8 @@ def _evade_soldiers(game: Game, player: Player) -> None:
         if is_danger and is_current(game, sighting):
             tiles = min(kind.weapon.range, EVASION_TILES) + EVASION_TILES
             for unit in each(player, Role.WORKER):
-                if (
-                    near(unit.tile, sighting.tile, tiles)
-                    and not unit.inside
-                    and is_available(player, unit)
-                ):
+                is_exposed = not unit.inside and near(unit.tile, sighting.tile, tiles)
+                if is_exposed and is_available(player, unit):
                     flee(game, unit, sighting.tile)
 
 

@@ -116,14 +116,15 @@ def _is_next_stage(player: Player, kind: Kind) -> bool:
 
 
 @kernel
-def first_affordable(player: Player, requests: Sequence[Request]) -> int:
+def first_affordable(player: Player, requests: Sequence[Request], skipped: int) -> int:
     """The place of the first request that can be ordered now, without the money that those before
-    it are saving; or the number of requests."""
+    it are saving; or the number of requests. `skipped` is a set of kinds."""
     available = available_kinds(player)
     gold, wood = player.gold - player.promised_gold, player.wood - player.promised_wood
     for index in range(len(requests)):
         product = requests[index].product
-        if player.owned[product] + player.coming[product] >= requests[index].total:
+        is_met = player.owned[product] + player.coming[product] >= requests[index].total
+        if is_met or contains(skipped, product):
             continue
         kind, refusal = player.kinds[product], refusal_to_make(player, product, available)
         if refusal == Refusal.NONE and kind.gold <= gold and kind.wood <= max(wood, 0):
@@ -136,10 +137,11 @@ def first_affordable(player: Player, requests: Sequence[Request]) -> int:
 
 @kernel
 def make_in_order(game: Game, player: Player, requests: Sequence[Request]) -> None:
-    """Order all that can be paid for. A request for which there is no site is struck out."""
-    index = first_affordable(player, requests)
+    """Order all that can be paid for. What finds no site holds back no money."""
+    skipped = 0
+    index = first_affordable(player, requests, skipped)
     while index < len(requests):
         request = requests[index]
         if make(game, player, request.product, request.place) != Refusal.NONE:
-            request.total = 0
-        index = first_affordable(player, requests)
+            skipped |= 1 << request.product
+        index = first_affordable(player, requests, skipped)

@@ -105,7 +105,14 @@ class CarefulTactics(Tactics):
     def post(self) -> Place:
         """On the enemy's road, with room behind it to back away."""
         view = self.view
-        return view.along_road(round(self.numbers.post_tiles + math.sqrt(self.intel.soldiers // 4)))
+        intel, numbers = self.intel, self.numbers
+        tiles = numbers.post_tiles + math.sqrt(intel.soldiers // 4)
+        if (
+            self.has("mage", numbers.first_mages / 2)
+            and intel.enemy["castle"] + intel.enemy["mage"]
+        ):
+            tiles += numbers.storm_tiles  # or their storms would fall on its workers too
+        return view.along_road(round(min(tiles, intel.base_distance / 3)))
 
     def carry_out(self, order: ArmyOrder) -> Step | None:
         self.is_out = False

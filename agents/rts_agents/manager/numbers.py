@@ -73,6 +73,7 @@ class Numbers(Strict):
     charge_tiles: Annotated[float, Field(ge=0, le=40)]  # at which it goes for artillery
     sally_ratio: Ratio  # of its army to the attackers, with which it does go out
     post_tiles: Annotated[float, Field(ge=8, le=30)]  # from its hall
+    storm_tiles: Annotated[float, Field(ge=0, le=30)]  # further out, when both sides have mages
     largest_mob: Annotated[float, Field(ge=10, le=60)]
     # Technology, and the army.
     archers_per_upgrade: Annotated[float, Field(ge=1, le=30)]

@@ -79,7 +79,9 @@ def _kill(game: Game, shot: Shot, victim: Unit) -> None:
 def _wound(game: Game, shot: Shot, victim: Unit, full: int) -> None:
     victim.hp -= min(roll_damage(game.generator, full), victim.hp)
     victim.hit_at = game.tick
-    if victim.seat != shot.seat and not shot.storm:
+    if victim.seat != shot.seat and shot.storm:
+        owner_of(game, victim).squads[victim.squad].stormed_at = game.tick
+    elif victim.seat != shot.seat:
         _raise_alarm(game, shot, victim)
     if victim.hp == 0:
         _kill(game, shot, victim)

@@ -163,6 +163,7 @@ class Squad:
     avoids_overkill: bool
     besieges: bool  # lets its casters and siege engines strike first
     shelled_at: I32  # when they last did
+    stormed_at: I32  # when the enemy's last did
     leash: I16  # how far from its post it goes to a fight; 0 for any distance
     post: I16  # where it gathers or whither it retreats
     goal: I16  # where it attacks

@@ -83,9 +83,9 @@ class Numbers(Strict):
     mage_towers: Annotated[float, Field(ge=1, le=6)]
     first_mages: Few  # that it makes with no escort
     mage_share: Share
-    brawler_share: Share
+    knight_share: Share
     # Further shares, against an enemy that has nothing but the kind named.
-    brawlers_v_riders: Share
+    knights_v_riders: Share
     ballistas_v_archers: Share
     gryphon_share: Share
     mages_before_flyer: Few

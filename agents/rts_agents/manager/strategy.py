@@ -97,7 +97,8 @@ class PlanningStrategy(GrowingStrategy):
         )
 
     def has_brawlers(self, count: float) -> bool:
-        return self.intel.own["footman"] + self.intel.own["knight"] >= count
+        intel = self.intel
+        return intel.own["footman"] + intel.own["knight"] >= count
 
     def research(self, *names: str) -> Step:
         return Parallel(*(Subgoal(self.achieve, name, 1, UPGRADES) for name in names))
@@ -108,7 +109,7 @@ class PlanningStrategy(GrowingStrategy):
             return None
         shares = {name: round(share, 1) for name, share in self.army_shares().items()}
         shares = {name: share for name, share in shares.items() if share >= self.LEAST_SHARE}
-        quick = [name for name in ("archer", "footman", "knight") if name in shares]
+        quick = [name for name in ("archer", "knight") if name in shares]
         self.mainstay = max(quick, key=shares.__getitem__, default="archer")
         for name in shares:
             for need in self.items[name].needs:
@@ -123,15 +124,15 @@ class PlanningStrategy(GrowingStrategy):
         return Wait(self.has_reached, self.view.tick + self.REVIEW_TICKS)
 
     def army_shares(self) -> dict[str, float]:
-        """Archers, who kite footmen and reach flyers; and others for what they cannot kite."""
+        """Archers, who kite footmen and reach flyers; knights, who keep riders off the mages."""
         numbers, enemy = self.numbers, self.intel.enemy
         seen = self.intel.enemy_soldiers + self.FEW_SOLDIERS
         riders, flyers = enemy["knight"] + enemy["paladin"], enemy["gryphon_rider"]
-        brawlers = numbers.brawler_share + (numbers.brawlers_v_riders * riders - flyers) / seen
+        knights = numbers.knight_share + (numbers.knights_v_riders * riders - flyers) / seen
         can_ride = self.has("stables") and self.has("blacksmith")
         is_sky_safe = self.has("keep") and not enemy["archer"] + enemy["mage"]
         others = {
-            "knight" if can_ride else "footman": max(brawlers, 0),
+            "knight": min(max(knights, 0), 1) * can_ride,
             "ballista": numbers.ballistas_v_archers * enemy["archer"] / seen,
             "gryphon_rider": numbers.gryphon_share * is_sky_safe,
         }

@@ -47,6 +47,8 @@ def _answer_intruders(game: Game, player: Player, are_workers_free: bool) -> boo
 
 @kernel
 def _evade_soldiers(game: Game, player: Player) -> None:
+    """They raise the alarm as they run."""
+    alarm = player.squads[NO_SQUAD]
     for sighting in player.sightings[: player.sighting_count]:
         kind = player.kinds[sighting.kind]
         is_danger = kind.role == Role.SOLDIER and kind.weapon.targets & Domain.LAND != 0
@@ -56,6 +58,7 @@ def _evade_soldiers(game: Game, player: Player) -> None:
                 is_exposed = not unit.inside and near(unit.tile, sighting.tile, tiles)
                 if is_exposed and is_available(player, unit):
                     flee(game, unit, sighting.tile)
+                    alarm.hit_at, alarm.hit_from = game.tick, sighting.tile
 
 
 @kernel

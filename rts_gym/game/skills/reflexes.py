@@ -115,8 +115,9 @@ def react(game: Game, unit: Unit) -> bool:
     if effect == Effect.HEAL and _heal_a_friend(game, player, unit):
         return True
     if effect == Effect.STORM and player.squads[unit.squad].besieges:
-        return storm_from_afar(game, player, unit)
-    if effect == Effect.STORM and _storm_an_enemy(game, player, unit):
+        if storm_from_afar(game, player, unit):
+            return True
+    elif effect == Effect.STORM and _storm_an_enemy(game, player, unit):
         return True
     if unit.foe == NOBODY or not player.squads[unit.squad].drilled:
         return False

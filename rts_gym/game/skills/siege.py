@@ -6,6 +6,7 @@ from rts_gym.game.grid import NOWHERE, TILES, centre_of, gap, x_of, y_of
 from rts_gym.game.lookup import each, in_reach, kind_of, mana_of, unit_of
 from rts_gym.game.movement import step_away
 from rts_gym.game.schedule import wake_in
+from rts_gym.game.skills.forces import forces_near
 from rts_gym.game.spells import storm
 from rts_gym.game.state import NOBODY, Game, Player, Sighting, Unit
 from rts_gym.game.terrain import Terrain
@@ -14,9 +15,11 @@ from rts_gym.rules.tables import Role
 
 LEAD_STEPS = 2  # a walker takes about so many before a storm falls
 LEAST_WORTH = 1500  # under a storm; with mana to spare or a foe at hand, a fifth of it will do
+HALT_WORTH = 4500  # for which the squad halts
 SPARE_MANA = 200
 FRIEND_WEIGHT = 2.0
 OVERKILL = 0.5  # of a spot's worth is left for each storm that is already on its way there
+SKIRMISH_TILES, SKIRMISH_ODDS = 9, 1.6
 FLEE_TILES, STAND_OFF_TILES = 4, 8
 
 
@@ -91,10 +94,14 @@ def storm_from_afar(game: Game, player: Player, caster: Unit) -> bool:
     tiles = min(STAND_OFF_TILES, kind_of(game, caster).sight)  # best_enemy knows nothing of fog
     nearest = best_enemy(game, caster, tiles, Preference.NEAREST_THREAT)
     threat = unit_of(game, nearest)
+    if nearest != NOBODY:
+        own, enemy = forces_near(game, player, threat.tile, SKIRMISH_TILES)
+        if own > SKIRMISH_ODDS * enemy:  # a few foes are no use of mana: it joins in like the rest
+            nearest, threat = NOBODY, player.units[0]
     if mana_of(game, caster) >= kind_of(game, caster).spell.mana:
         tile, worth = _best_spot(game, player, caster, threat.role == Role.SOLDIER)
         if tile != NOWHERE and storm(game, caster, tile):
-            if worth > LEAST_WORTH:
+            if worth > HALT_WORTH:
                 player.squads[caster.squad].shelled_at = game.tick
             return True
     is_loaded = game.tick >= caster.loaded_at

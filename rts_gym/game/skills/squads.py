@@ -59,10 +59,11 @@ def _outranges_tower(game: Game, unit: Unit, foe: Unit) -> bool:
 def _lets_artillery_work(game: Game, squad: Squad, unit: Unit) -> bool:
     """Until the enemy comes out to strike back."""
     is_shelling = squad.shelled_at > max(game.tick - SHELLING_TICKS, 0)
+    is_unhurt = max(squad.hit_at, squad.stormed_at) <= game.tick - 2 * SHELLING_TICKS
     is_artillery = (
         kind_of(game, unit).weapon.range > HALTED_RANGE or kind_of(game, unit).spell.damage
     )
-    return is_shelling and not is_artillery and squad.hit_at <= game.tick - SHELLING_TICKS
+    return is_shelling and not is_artillery and is_unhurt
 
 
 @kernel

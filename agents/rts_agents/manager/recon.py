@@ -126,7 +126,7 @@ class ScoutingRecon(WaryRecon):
 
     @daemon(priority=RECON - 2)
     def ask_for_flyers(self) -> Step | None:
-        """One to keep watch, and others to see for the mages, who can strike further than they see."""
+        """One to keep watch, and others to spot for mages, who strike further than they see."""
         if not self.is_informed() or not round(self.numbers.flyers):
             return None
         if not self.has("mage", round(self.numbers.mages_before_flyer)):

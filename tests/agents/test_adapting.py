@@ -25,7 +25,8 @@ def run(stage, team, ticks, opponent=None):
 
 def told(style, stage, **numbers):
     """A team that has been told the style, and whose army stays at home."""
-    team = Team(shipped_book().changed(**numbers), recon=ScoutingRecon, tactics=None)
+    book = shipped_book().changed({"standard": 1}, **numbers)
+    team = Team(book, recon=ScoutingRecon, tactics=None)
     team.planner_for(stage.view()).memory.add(EnemyStyle(style))
     return team
 
@@ -55,7 +56,7 @@ def test_an_answer_makes_what_the_usual_game_does_not(style, made):
     for name, expected in (style, True), (None, False):
         stage = Stage(map="medium")
         team = told(name, stage, archers_per_upgrade=30)
-        assert (run(stage, team, 11 * MINUTE).count(made) > 0) == expected
+        assert (run(stage, team, 8 * MINUTE).count(made) > 0) == expected
 
 
 def test_an_answer_is_dropped_when_the_style_is_withdrawn():
@@ -77,7 +78,7 @@ def test_an_answer_is_dropped_when_the_style_is_withdrawn():
             "rush",
         ),
         ({"workers": 50, "barracks_at": 50, "halls": 2, "home_halls": 1, "hall_at": 8}, 6, "greed"),
-        ({"workers": 30, "footman": 0, "knight": 5, "barracks_at": 10, "tech_at": 14}, 7, "tech"),
+        ({"workers": 40, "mage": 5, "halls": 2, "hall_at": 8, "tech_at": 14}, 8, "tech"),
     ],
 )
 def test_recon_names_the_plan_unless_the_model_is_off(numbers, minutes, plan):

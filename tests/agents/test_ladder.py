@@ -41,9 +41,9 @@ def test_only_test_games_are_played_on_the_held_out_maps():
 
 @pytest.mark.parametrize(("higher", "lower"), [(4, 1), (10, 4)])
 def test_a_much_higher_level_wins(higher, lower):
-    games = [Fixture("small", game_seed("validation", n), n % 2) for n in range(6)]
+    games = [Fixture("small", game_seed("validation", n), n % 2) for n in range(20)]
     records = play(f"level-{higher}", f"level-{lower}", games)
-    assert sum(record.outcome == "win" for record in records) >= 4
+    assert sum(record.outcome == "win" for record in records) >= 13
 
 
 def test_the_suite_gives_one_score_and_the_highest_level_beaten():
@@ -65,12 +65,14 @@ def test_some_of_the_levels_give_no_score():
 @pytest.mark.parametrize("clone", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
 def test_an_env_names_the_level_and_its_copy_plays_on_alike(clone):
     env = gym.make("rts_gym:RTS-Full-v0", opponent="level-2", fog=False)
-    _, info = env.reset(seed=1)
+    env.reset(seed=1)
     for _ in range(50):
         env.step(0)
     twin = clone(env)
     for _ in range(50):
         assert env.step(0)[0].tolist() == twin.step(0)[0].tolist()
+    while "outcome" not in (info := env.step(0)[-1]):
+        pass
     assert info["opponent"] == "level-2"
 
 

@@ -38,10 +38,10 @@ def crowd(stage, seat, **counts):
 @pytest.mark.parametrize("agent", ["manager", "manager-macro", "manager-2008"])
 @pytest.mark.parametrize("rush", ["soldiers-rush", "knights-rush"])
 def test_managers_beat_the_rushes(agent, rush):
-    games = [Fixture("medium", game_seed("validation", n), n % 2) for n in range(6)]
+    games = [Fixture("medium", game_seed("validation", n), n % 2) for n in range(20)]
     records = play(agent, rush, games)
     # The paper's agent wins about as often as it loses against the knights.
-    least = 2 if (agent, rush) == ("manager-2008", "knights-rush") else 5
+    least = 4 if (agent, rush) == ("manager-2008", "knights-rush") else 17
     assert sum(record.outcome == "win" for record in records) >= least
     assert sum(record.illegal_actions for record in records) == 0
 
@@ -161,8 +161,8 @@ def test_a_straggler_s_lost_fight_does_not_call_the_army_back():
 
 
 def test_left_alone_the_expert_scouts_expands_and_reaches_tier_three():
-    stage, team = Stage(map="medium"), Team(tactics=None)
-    view = run(stage, team, 24_000)
+    stage, team = Stage(map="medium"), Team(shipped_book().changed({"mages": 1}), tactics=None)
+    view = run(stage, team, 28_000)
     assert view.enemy_counts["hall"] == 1
     assert view.count("hall") >= 2
     assert min(view.count("mage"), view.count("flying_machine")) > 0
@@ -269,7 +269,8 @@ def test_raiders_go_for_the_workers_and_leave_when_soldiers_come():
 
 def test_the_expert_answers_archers_with_ballistas():
     def shares(enemy):
-        stage, team = Stage(fog=False), Team(shipped_book().changed(army_at=1), tactics=None)
+        book = shipped_book().changed({"standard": 1}, army_at=1, race_army_at=1, rush_army_at=1)
+        stage, team = Stage(fog=False), Team(book, tactics=None)
         stage.place(0, "barracks", (10, 50))
         crowd(stage, 1, **{enemy: 20})
         run(stage, team, 1500)

@@ -1,4 +1,4 @@
-"""The leash, besieging, the lookout, and storms in fog."""
+"""The leash, besieging, kiting, the lookout, and storms in fog."""
 
 import math
 
@@ -144,3 +144,30 @@ def test_a_bombard_moves_on_from_ruins_that_it_cannot_see():
     stage.run(12_000)
     assert not any(farm.alive for farm in farms)
     assert stage.view().enemy_counts["farm"] == 2
+
+
+def test_besiegers_do_not_outrun_their_ballista_into_a_towers_range():
+    stage = Stage(fog=False)
+    footmen = stage.army(0, "footman", 6, (6, 30))
+    stage.army(0, "ballista", 1, (4, 30))
+    tower = stage.place(1, "guard_tower", (50, 30))
+    stage.view().set_besieging(True)
+    stage.view().attack()
+    stage.run_until(lambda: not tower.alive, step=15)
+    assert [unit.hp for unit in footmen] == [60] * 6
+
+
+def test_archers_who_kite_lose_less_to_footmen():
+    def health_left(kites):
+        stage = Stage(fog=False)
+        archers = stage.army(0, "archer", 10, (40, 30))
+        footmen = stage.army(1, "footman", 10, (54, 30))
+        stage.view().gather((40, 30))
+        stage.view().set_drilled(True)
+        stage.view().set_kiting(kites)
+        for footman in footmen:
+            footman.command(Order.ATTACK_MOVE, (5, 30))
+        stage.run(1500)
+        return sum(unit.hp for unit in archers) - sum(unit.hp for unit in footmen)
+
+    assert health_left(True) > health_left(False)

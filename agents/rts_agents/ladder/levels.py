@@ -14,11 +14,8 @@ _FILE = read_toml(Path(__file__).with_name("ladder.toml"))
 def _member(name: str, level: dict[str, Any]) -> Any:
     if name in _FILE["strategies"]:
         return StrategyAgent(name, level["numbers"] | _FILE["strategies"][name])
-    team = Team(
-        shipped_book().changed(None if name == "manager" else {name: 1}, **level["numbers"])
-    )
-    team.THINK_TICKS = level.get("think_ticks", team.THINK_TICKS)
-    return team
+    weights = None if name == "manager" else {name: 1}
+    return Team(shipped_book().changed(weights, **level["numbers"]))
 
 
 def _level(number: int, level: dict[str, Any]) -> Mixture:

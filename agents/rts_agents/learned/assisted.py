@@ -34,7 +34,7 @@ class _AssistedController(MacroController):
 
     def start(self, index: int, seat: int, seed: int) -> None:
         super().start(index, seat, seed)
-        self.teams[index] = Team(**{self.agent.role: STAND_INS[self.agent.role]})
+        self.teams[index] = Team(None, **{self.agent.role: STAND_INS[self.agent.role]})
 
     def choose(self, due: list[int]) -> list[int]:
         """The team does all the acting, so the macro action is to wait."""

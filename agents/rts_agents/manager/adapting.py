@@ -3,7 +3,7 @@
 from typing import ClassVar, NamedTuple
 
 from rts_agents.manager.base import STRATEGY
-from rts_agents.manager.messages import CAPACITY, HALLS, TECH, EnemyPlan, EnemyStyle, Raid
+from rts_agents.manager.messages import DEFENCE, UPGRADES, EnemyPlan, EnemyStyle, Raid
 from rts_agents.manager.strategy import PlanningStrategy
 from rts_agents.planner import Parallel, Step, Subgoal, daemon
 
@@ -25,10 +25,10 @@ class AdaptingStrategy(PlanningStrategy):
     ANSWERS: ClassVar[dict[str, Answer]] = {
         "aggressive-infantry": USUAL,  # its small waves die at home
         # Little but piercing damage gets through a knight's armour.
-        "aggressive-cavalry": Answer((("arrow_1", 1, TECH),)),
-        "aggressive-air": Answer((("archer", 6, HALLS),)),
+        "aggressive-cavalry": Answer((("arrow_1", 1, UPGRADES),)),
+        "aggressive-air": Answer((("archer", 6, DEFENCE),)),
         "aggressive-sea": EARLY_ATTACK,
-        "defensive-bunker": Answer((("ballista", 3, CAPACITY),)),
+        "defensive-bunker": Answer((("ballista", 3, DEFENCE),)),
         "defensive-tech": EARLY_ATTACK,
         "defensive-superweapon": EARLY_ATTACK,
     }

@@ -91,7 +91,7 @@ class _Staff:
         self.tables = tables_under(env)
         self.is_reset_by_hand = env.metadata.get("autoreset_mode") == AutoresetMode.DISABLED
         self.managers = managers | {learn: STAND_INS[learn]}
-        self.teams = [Team(**self.managers) for _ in self.tables]
+        self.teams = [Team(None, **self.managers) for _ in self.tables]
         self.action_names = STAND_INS[learn].actions(env.unwrapped.rules)
         self.columns = np.array(STAND_INS[learn].mask_columns(env.unwrapped.rules))
 
@@ -111,7 +111,7 @@ class _Staff:
                 raise ResetNeeded("a game is over, or has not begun: call reset()")
         for number, (table, action) in enumerate(zip(self.tables, actions.tolist(), strict=True)):
             if table.tick == 0:
-                self.teams[number] = Team(**self.managers)
+                self.teams[number] = Team(None, **self.managers)
             if not table.is_over:
                 self._act_at(table, self.teams[number], action)
 

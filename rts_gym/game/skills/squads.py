@@ -32,6 +32,7 @@ SOLDIERS_A_TOWER = 2
 LEASH_SLACK = 3
 SHELLING_TICKS = 60
 HALTED_RANGE = 6  # those with a longer one go on while a besieging squad halts
+SIEGE_TILES, ENGINE_TILES = 12, 40  # a squad this near a tower waits for an engine that near
 BREAK_RANKS_TICKS = 120
 HELP_TILES = 12  # members this near a fight join it
 ALL_DOMAINS = int(Domain.LAND | Domain.SEA | Domain.AIR)
@@ -49,17 +50,33 @@ def order_squad(game: Game, player: Player, number: int, stance: Stance, place: 
 
 
 @kernel
-def _outranges_tower(game: Game, unit: Unit, foe: Unit) -> bool:
-    tower = kind_of(game, foe)
-    is_tower = foe.role == Role.BUILDING and tower.weapon.targets != 0 and tower.stores == 0
-    return is_tower and kind_of(game, unit).weapon.range > tower.weapon.range
+def _has_come_to(player: Player, number: int, tile: int) -> bool:
+    for unit in each(player, Role.SOLDIER):
+        if unit.squad == number and near(unit.tile, tile, SIEGE_TILES):
+            return True
+    return False
+
+
+@kernel
+def _leads_siege(game: Game, player: Player, unit: Unit) -> bool:
+    """Whether it is a siege engine on the attack, whose squad has come to a tower it outranges."""
+    squad, reach = player.squads[unit.squad], kind_of(game, unit).weapon.range
+    if squad.besieges and squad.stance == Stance.ATTACK and reach > HALTED_RANGE:
+        for sighting in player.sightings[: player.sighting_count]:
+            kind = player.kinds[sighting.kind]
+            is_tower = kind.role == Role.BUILDING and kind.weapon.targets != 0 and kind.stores == 0
+            is_outranged = is_tower and reach > kind.weapon.range
+            is_due = near(unit.tile, sighting.tile, ENGINE_TILES)
+            if is_outranged and is_due and _has_come_to(player, unit.squad, sighting.tile):
+                return True
+    return False
 
 
 @kernel
 def _lets_artillery_work(game: Game, squad: Squad, unit: Unit) -> bool:
     """Until the enemy comes out to strike back."""
     is_shelling = squad.shelled_at > max(game.tick - SHELLING_TICKS, 0)
-    is_unhurt = max(squad.hit_at, squad.stormed_at) <= game.tick - 2 * SHELLING_TICKS
+    is_unhurt = max(squad.hit_at, squad.stormed_at) <= max(game.tick - 2 * SHELLING_TICKS, 0)
     is_artillery = (
         kind_of(game, unit).weapon.range > HALTED_RANGE or kind_of(game, unit).spell.damage
     )
@@ -80,7 +97,7 @@ def _survey(game: Game, player: Player) -> None:
         is_fighting = is_alive(game, unit.foe) and can_see(game, player, foe)
         if is_fighting and (squad.fight == NOWHERE or foe.role == Role.SOLDIER):
             squad.fight = centre_of(foe.tile, foe.side, player.facing)
-        if is_fighting and squad.besieges and _outranges_tower(game, unit, foe):
+        if _leads_siege(game, player, unit):
             squad.shelled_at = game.tick
     for squad in player.squads:
         squad.centre = player.rally
@@ -200,7 +217,7 @@ def _advance(game: Game, player: Player, unit: Unit, goal: int, median: int) -> 
     elif goal == NOWHERE:
         if squad.stance == Stance.ATTACK:
             _sweep(game, player, unit)
-    elif not is_too_far_ahead(player, unit, median, goal):
+    elif not is_too_far_ahead(player, unit, median, goal) or _leads_siege(game, player, unit):
         _send(game, unit, Order.ATTACK_MOVE, goal)
     elif unit.order != Order.STOP:
         command(game, unit, Order.STOP, unit.tile, NOBODY)

@@ -130,9 +130,8 @@ class Knowledge:
         """Without the soldiers that it has not seen since a tick, which may be dead."""
         sightings = self._player["sightings"][: self._player["sighting_count"]]
         kinds = sightings["kind"]
-        is_known = (sightings["tick"] >= tick) | (
-            self._player["kinds"]["role"][kinds] != Role.SOLDIER.value
-        )
+        is_recent = sightings["tick"] >= checked("tick", tick, -(2**31), 2**31 - 1)
+        is_known = is_recent | (self._player["kinds"]["role"][kinds] != Role.SOLDIER.value)
         return Counter(map(self.rules.names.__getitem__, kinds[is_known].tolist()))
 
     @property

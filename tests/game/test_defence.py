@@ -123,7 +123,8 @@ def test_workers_that_evade_run_before_they_are_hit(evades):
     for _ in range(8):
         stage.run(30)
         orders |= {unit.order for unit in own}
-    assert stage.view().alarm is None
+    assert {unit.hp for unit in own} == {30}
+    assert (stage.view().alarm is not None) == evades
     assert (Order.MOVE in orders) == evades
 
 
